@@ -3,6 +3,7 @@
 import builtins
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from grader.answers.work import Work
 from grader.marking.attempt import Attempt, Killer, attempt
@@ -20,6 +21,13 @@ PATIENCE = 3  # after this many statements have overrun, only those that an answ
 KILLER_LIMIT = 40
 SKIPS_NOTED = 5
 QUOTING = ("wrong_type", "wrong_shape", "constant_factor", "constant_offset")
+
+
+class Aids(NamedTuple):
+    """What one try gets that the student did not write."""
+
+    references: tuple[str, ...] = ()  # earlier functions, in place of the student's
+    stand_ins: tuple[str, ...] = ()  # variables that the notebook's provided cells had made
 
 
 def mark_work(exam: Exam, work: Work, sandbox: Sandbox) -> Marking:
@@ -87,26 +95,24 @@ class Marker:
         reached = self.mentions.reach([name, *self.exam.tasks[name].visible.calls])
         earlier = tuple(n for n in self.marks if n in reached)
         failed = tuple(n for n in earlier if self.marks[n].status != "passed")
-        tries: dict[tuple[str, ...], Attempt] = {}
-        # The answer may fit the student's own wrong version of what it calls, or be held back by
-        # one that passed but is slow, or was overwritten after its checkpoint.
-        unsteady = any(len(self.mentions.ends(n)) > 1 for n in earlier)
-        for references in dict.fromkeys([failed, (), earlier]):
-            plainly_wrong = all(t.verdict and t.verdict.status == "wrong" for t in tries.values())
-            if references not in (failed, ()) and plainly_wrong and not unsteady:
-                break
-            tries[references] = tried = self.run(name, end, references)
-            if tried.share == 1:
-                used = [n for n in references if n in self.mentions.reach([name])]
-                self.notes += [f"{name} was run with the reference for {n}." for n in used]
-                return tried.verdict
-        # It may mention a variable that the notebook had, and do nothing with it.
         variables = tuple(sorted(reached & self.exam.variables))
-        if variables and (tried := self.run(name, end, failed, variables)).share == 1:
-            return tried.verdict
-        return self.explain(
-            name, tries[()], max(tries.values(), key=lambda t: t.share), failed or earlier
-        )
+        ways = [
+            Aids(earlier),  # first, so that a right but slow helper is waited for only once
+            Aids(failed),
+            Aids(),  # it may fit the student's own wrong version of what it calls
+            Aids(failed, variables),  # it may mention a variable, and do nothing with it
+        ]
+        tries: dict[Aids, Attempt] = {}
+        for aids in dict.fromkeys(ways):
+            tries[aids] = tried = self.run(name, end, aids)
+            if tried.share == 1:
+                used = self.mentions.reach([name]) & set(aids.references)
+                self.notes += [
+                    f"{name} was run with the reference for {n}." for n in failed if n in used
+                ]
+                return tried.verdict
+        best = max(Aids(failed), Aids(), Aids(earlier), key=lambda aids: tries[aids].share)
+        return self.explain(name, tries[Aids()], tries[best], best.references)
 
     def explain(
         self, name: str, alone: Attempt, best: Attempt, references: tuple[str, ...]
@@ -127,9 +133,7 @@ class Marker:
             else withheld(best, references)
         )
 
-    def run(
-        self, name: str, end: int, references: tuple[str, ...], stand_ins: tuple[str, ...] = ()
-    ) -> Attempt:
+    def run(self, name: str, end: int, aids: Aids) -> Attempt:
         task, statements = self.exam.tasks[name], self.work.statements
         while True:
             kept = self.worth_running(end)
@@ -141,8 +145,8 @@ class Marker:
                 given=tuple(item.source for item in given),
                 statements={i: statements[i].source for i in kept},
                 kit=task.kit,
-                references={n: self.exam.tasks[n].reference for n in references},
-                stand_ins=stand_ins,
+                references={n: self.exam.tasks[n].reference for n in aids.references},
+                stand_ins=aids.stand_ins,
             )
             imports = [m for i in kept for m in statements[i].modules]
             imports += [m for item in given for m in item.modules]

@@ -41,7 +41,7 @@ Job = Callable[[Channel], None]
 class Cage:
     scratch: Path
     address_space: int | None  # bytes
-    libraries: list[Path]  # all that may be read besides the scratch folder
+    libraries: tuple[str, ...]  # all that may be read besides the scratch folder
     guards: tuple[str, ...]
     user: int | None = None
 
@@ -71,7 +71,7 @@ def work(read_end: int, write_end: int) -> NoReturn:
         os._exit(0)
 
 
-def serve(requests: socket.socket, scratch: Path, readable: list[str] | None) -> NoReturn:
+def serve(requests: socket.socket, scratch: Path, folders: dict[str, list[str]]) -> NoReturn:
     from grader.sandbox import linux
 
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # children are reaped by the system
@@ -83,10 +83,10 @@ def serve(requests: socket.socket, scratch: Path, readable: list[str] | None) ->
             for module in json.loads(message):
                 with contextlib.suppress(ImportError):
                     importlib.import_module(module)
-            if readable is not None:
+            if folders:
                 # Once for all children: hiding a folder takes a rule for each of its siblings.
-                linux.prepare(scratch, list(map(Path, readable)))
-                readable = None
+                linux.prepare(scratch, **folders)
+                folders = {}
             gc.freeze()  # so that a child's collector does not copy the libraries' pages
             if (pid := os.fork()) == 0:
                 requests.close()

@@ -86,8 +86,9 @@ class Sandbox:
                 space = None if self.spawn else libraries_use.vms + room
                 # A backstop for where the system sets no limit. A spawned child has yet to import.
                 process.memory_limit = max(libraries_use.rss, 500 << 20) + 1.5 * room
+                cage = Cage(scratch, space, tuple(map(str, self.libraries)), self.guards, user)
                 with process.allowing(START_SECONDS):
-                    process.send((Cage(scratch, space, self.libraries, self.guards, user), job))
+                    process.send((cage, job))
                     problem = json.loads(process.receive())
             except (OSError, psutil.Error, Stopped) as error:
                 raise SandboxFault(f"a child process did not start ({error!r})") from None
@@ -143,6 +144,7 @@ class Sandbox:
             readable = [
                 str(p) for folder in self.libraries for p in libraries.without(folder, self.hidden)
             ]
-            ours.send(json.dumps(readable if "files" in self.guards else None).encode())
+            folders = {"libraries": list(map(str, self.libraries)), "readable": readable}
+            ours.send(json.dumps(folders if "files" in self.guards else {}).encode())
             self.servers[heavy] = server, ours
         return self.servers[heavy][1]

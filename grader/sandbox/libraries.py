@@ -22,8 +22,9 @@ SLOW_IMPORTS = """
 
 
 def worth_preloading(modules: Iterable[str]) -> list[str]:
-    dotted = [f"{module}." for module in modules]
-    return [slow for slow in SLOW_IMPORTS if any(name.startswith(f"{slow}.") for name in dotted)]
+    paths = [module.split(".") for module in set(modules)]
+    packages = {".".join(path[:end]) for path in paths for end in range(1, len(path) + 1)}
+    return [slow for slow in SLOW_IMPORTS if slow in packages]
 
 
 def package_folders() -> list[Path]:

@@ -58,31 +58,33 @@ def system_call_filter() -> Any:
     return rules
 
 
-def restrict_files(scratch: Path, readable: list[Path]) -> None:
+@cache
+def file_rules(readable: tuple[str, ...]) -> Any:
+    """All but the scratch folder. They can be applied once in a process."""
     from py_landlock import AccessFs, Landlock
 
-    rules = Landlock(strict=False).allow_read_write(scratch)
-    for path in readable:
+    rules, paths = Landlock(strict=False), list(map(Path, readable))
+    for path in paths:
         listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
         rules.add_path_rule(path, access=AccessFs.READ_FILE | listing)
     # A folder with a hidden child is not in `readable` itself, but Python must list it to import.
-    carved = {path.parent for path in readable if path.parent.name.endswith("-packages")}
+    carved = {path.parent for path in paths if path.parent.name.endswith("-packages")}
     rules.add_path_rule(*carved, access=AccessFs.READ_DIR)
-    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    rules.apply()
+    return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
 
 
-def prepare(scratch: Path, readable: list[Path]) -> None:
-    """In the server, what every child inherits."""
+def prepare(scratch: Path, libraries: list[str], readable: list[str]) -> None:
+    """In the server, what every child inherits: the walls that they share, and the others ready."""
     with contextlib.suppress(Exception):  # a child that needs the filter reports why there is none
         system_call_filter()
-    restrict_files(scratch, readable)
+    file_rules(tuple(libraries))
+    file_rules.__wrapped__(tuple(readable)).allow_read_write(scratch).apply()
 
 
 def confine(
     scratch: Path,
     address_space: int | None,
-    libraries: list[Path],
+    libraries: tuple[str, ...],
     guards: tuple[str, ...],
     user: int | None,
 ) -> None:
@@ -94,7 +96,7 @@ def confine(
         lowest = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
         resource.setrlimit(kind, (lowest, lowest))
     if "files" in guards:
-        restrict_files(scratch, libraries)
+        file_rules(libraries).allow_read_write(scratch).apply()
     if user is not None:
         become(user)
     if "calls" in guards:

@@ -6,6 +6,7 @@ import pickle
 import threading
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,12 +29,24 @@ class SandboxFault(Exception):
     """Not the child's doing, so it must not cost a mark."""
 
 
+@dataclass
+class Step:
+    """One allowance of time, counted from the watch's first look."""
+
+    seconds: float
+    deadline: float = 0  # by the clock; 0 until that look
+    used: float = 0
+
+
 class Process:
     def __init__(self, pid: int, to_child: BinaryIO, from_child: BinaryIO, scratch: Path) -> None:
         self.child = psutil.Process(pid)
         self.to_child, self.from_child, self.scratch = to_child, from_child, scratch
         self.memory_limit = float("inf")
         self.cause = "exit"
+        self.step: Step | None = None
+        self.closed = threading.Event()
+        threading.Thread(target=self.watch, daemon=True).start()
 
     def send(self, message: object) -> None:
         try:
@@ -62,33 +75,30 @@ class Process:
         Time spent computing or asleep counts. Time spent waiting for a processor does not, so a
         busy machine changes no mark.
         """
-        done = threading.Event()
-        watch = threading.Thread(target=self.watch, args=(seconds, done), daemon=True)
-        watch.start()
+        self.step = Step(seconds)
         try:
             yield
         finally:
-            done.set()
-            watch.join()
+            self.step = None
 
-    def watch(self, seconds: float, done: threading.Event) -> None:
-        if done.wait(TICK):  # most steps end here, and cost no look at the child
-            return
+    def watch(self) -> None:
+        last = 0.0
         with contextlib.suppress(psutil.Error):
-            deadline = time.monotonic() + WALL_FACTOR * seconds
-            start = last = self.cpu()
-            asleep = 0.0
-            while not done.wait(TICK):
-                now = self.cpu()
+            while not self.closed.wait(TICK):  # most children end before the first look
+                if (step := self.step) is None:
+                    continue
+                before, last = last, self.cpu()
+                if not step.deadline:
+                    step.deadline = time.monotonic() + WALL_FACTOR * step.seconds
+                    continue
                 # Windows calls every process running, and there a still clock has to do.
                 sleeping = os.name == "nt" or self.child.status() not in ("running", "disk-sleep")
-                asleep += max(TICK - (now - last), 0) if sleeping else 0
-                last = now
+                step.used += max(last - before, TICK * sleeping)
                 over = {
-                    "time": now - start + asleep > seconds,
+                    "time": step.used > step.seconds,
                     "memory": self.child.memory_info().rss > self.memory_limit,
                     "disk": self.scratch_is_full(),
-                    "wall": time.monotonic() > deadline,
+                    "wall": time.monotonic() > step.deadline,
                 }
                 if any(over.values()):
                     self.cause = max(over, key=over.__getitem__)
@@ -113,6 +123,7 @@ class Process:
         return False
 
     def close(self) -> None:
+        self.closed.set()
         with contextlib.suppress(psutil.Error):
             self.child.kill()
         for pipe in (self.to_child, self.from_child):
