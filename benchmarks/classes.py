@@ -1,12 +1,15 @@
-"""Synthetic classes for the pages: answers drawn from a lab's variants, some of them copied."""
+"""Synthetic classes: answers drawn from a lab's variants, some of them copied."""
 
 import ast
+import json
 import random
-from collections.abc import Mapping
+import zipfile
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
-from benchmarks.synthetic import build_of, solution, variant
+from benchmarks.synthetic import Notebook, build_of, notebook, solution, variant
 from grader.marking.results import Mark
 
 RIGHT = 0.8  # of answers
@@ -65,3 +68,21 @@ def disguised(marks: Mapping[str, Mark]) -> dict[str, Mark]:
         return f"# My own work.\n{ast.unparse(tree)}"
 
     return {name: replace(m, code=disguise(m.code)) for name, m in marks.items()}
+
+
+def students(lab: str, size: int, seed: int = 0) -> Iterator[tuple[str, Notebook]]:
+    """Each has different code, and about one answer in five is wrong."""
+    rng = random.Random(seed)
+    for id in range(1001, 1001 + size):
+        marks = rewritten(independent(lab, rng), rng)
+        yield str(id), notebook(lab, {name: mark.code for name, mark in marks.items()})
+
+
+def download(folder: Path, lab: str, size: int, changed: int = 0) -> None:
+    """class.zip, as from Canvas. The first `changed` students have handed in again."""
+    others = students(lab, changed, seed=1)
+    with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        for id, work in students(lab, size):
+            again = next(others, None)
+            name = f"synthetic_{id}_{9 if again else 8}{id}_{lab}.ipynb"
+            file.writestr(name, json.dumps(again[1] if again else work))

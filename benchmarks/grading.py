@@ -4,89 +4,63 @@ python -m benchmarks.grading [peers | one | again | scale]... [--students N] [--
 """
 
 import argparse
-import csv
-import json
-import random
-import shutil
 import tempfile
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.classes import independent, rewritten
-from benchmarks.meter import Cost, metered
-from benchmarks.synthetic import Notebook, build_of, notebook, save, solved
+from benchmarks.classes import download, students
+from benchmarks.meter import Cost, Marks, our_marks, ours
+from benchmarks.synthetic import save, solved
 
 LAB = "lab01"
 
 
-def students(size: int, seed: int = 0) -> Iterator[tuple[str, Notebook]]:
-    """Each has different code, and about one answer in five is wrong."""
-    rng = random.Random(seed)
-    for id in range(1001, 1001 + size):
-        marks = rewritten(independent(LAB, rng), rng)
-        yield str(id), notebook(LAB, {name: mark.code for name, mark in marks.items()})
-
-
-def download(folder: Path, size: int, changed: int = 0) -> None:
-    """As from Canvas. The first `changed` students have handed in again."""
-    others = students(changed, seed=1)
-    with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
-        for id, work in students(size):
-            again = next(others, None)
-            name = f"synthetic_{id}_{9 if again else 8}{id}_{LAB}.ipynb"
-            file.writestr(name, json.dumps(again[1] if again else work))
-
-
-def ours(course: Path, *arguments: str) -> Cost:
-    """With a cache of its own, which starts with the data and nothing else."""
-    cache = course / "own-cache"
-    if not cache.exists():
-        cache.mkdir(parents=True)
-        for data in build_of(LAB).lab.datasets.values():
-            shutil.copy(data.path(), cache)
-    return metered([["grader", *arguments]], course, TEXT_AS_DATA_CACHE=str(cache))
-
-
 def first_run(course: Path, size: int) -> Cost:
     ours(course, "init", ".")
-    download(course, size)
+    download(course, LAB, size)
     return ours(course, "grade", LAB, "class.zip")
 
 
 def against_peers(folder: Path, options: argparse.Namespace) -> None:
-    size = options.students
+    size, place = options.students, folder / "peer"
     cost = first_run(course := folder / "ours", size)
     print(f"grader grade, {size} students, nothing cached: {cost}", flush=True)
-    ours(course, "export", LAB, "--out", "marks.csv")
-    with (course / "marks.csv").open(encoding="utf-8-sig") as file:
-        rows = {row["student"]: row for row in csv.DictReader(file)}
-    calls = {check.name: check.calls for check in build_of(LAB).checks}
-
-    def agrees(row: dict[str, str], theirs: float) -> bool:
-        """Equal, but for right answers that may call a wrong one, which a peer then fails."""
-        certain = sum(float(row[f]) for f in calls if all(float(row[c]) for c in calls[f]))
-        return certain <= theirs <= float(row["score"])
-
-    for name, count in (
-        ("stock nbgrader", options.stock),
-        ("nbgrader", options.best),
-        ("Otter", options.best),
-    ):
-        sample, place = dict(students(min(count or size, size))), folder / "peer"
-        theirs, marks = (
-            peers.otter(place, LAB, sample)
-            if name == "Otter"
-            else peers.nbgrader(place, LAB, sample, best_case=name == "nbgrader")
-        )
-        agree = sum(agrees(rows[id], marks[id]) for id in sample)
-        ratio = theirs.wall * size / len(sample) / cost.wall
+    marks, work = our_marks(course, LAB), dict(students(LAB, size))
+    rivals: dict[str, tuple[int | None, Callable[[peers.Class], tuple[Cost, Marks]]]] = {
+        "nbgrader at its best": (options.best, partial(peers.nbgrader, place, LAB, best_case=True)),
+        "Otter at its best": (options.best, partial(peers.otter, place, LAB)),
+        "stock nbgrader": (options.stock, partial(peers.nbgrader, place, LAB, best_case=False)),
+    }
+    disputed = set[tuple[str, str]]()
+    for name, (count, peer) in rivals.items():
+        sample = dict(list(work.items())[:count])
+        theirs, given = peer(sample)
+        compared = [key for key in marks if key[0] in sample]
+        differ = {key for key in compared if given[key] != marks[key]}
+        disputed |= differ
         print(
             f"{name}, {len(sample)} students: {theirs}; "
-            f"{agree} marks agree; we are {ratio:.1f}x as fast",
+            f"we are {theirs.wall * size / len(sample) / cost.wall:.1f}x as fast; "
+            f"{len(compared) - len(differ)} of {len(compared)} marks are ours, "
+            f"and {sum(given[key] > marks[key] for key in differ)} are higher",
             flush=True,
         )
+    if disputed:
+        settle(place, disputed, work, marks)
+
+
+def settle(place: Path, disputed: set[tuple[str, str]], work: peers.Class, marks: Marks) -> None:
+    """A peer fails an answer for a fault in what it calls. Among the solutions, it must agree."""
+    alone = {}
+    for id, function in disputed:
+        [answer] = [cell["source"] for cell in work[id]["cells"] if cell["id"] == function]
+        alone[f"{id}_{function}"] = solved(LAB, "graded", **{function: answer})
+    _, given = peers.nbgrader(place, LAB, alone, best_case=True)
+    if left := sorted((id, f) for id, f in disputed if given[f"{id}_{f}", f] != marks[id, f]):
+        raise SystemExit(f"The marks disagree, even with the solutions around them: {left}")
+    print(f"With the solutions around each, nbgrader gives our mark to the other {len(disputed)}.")
 
 
 def one_file(folder: Path, _: argparse.Namespace) -> None:
@@ -103,7 +77,7 @@ def one_file(folder: Path, _: argparse.Namespace) -> None:
 
 def again(folder: Path, _: argparse.Namespace) -> None:
     first = first_run(folder, 300)
-    download(folder, 300, changed=1)
+    download(folder, LAB, 300, changed=1)
     second = ours(folder, "grade", LAB, "class.zip")
     print(
         f"300 students: {first}; again with one changed: {second}; {first.wall / second.wall:.0f}x"

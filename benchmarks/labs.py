@@ -48,8 +48,20 @@ class Run:
         cells = [cell for cell in self.notebook.cells if "execution" in cell.metadata]
         return [(seconds(cell.metadata.execution), cell.source) for cell in cells]
 
+    def __str__(self) -> str:
+        """What it cost, and its slowest cells."""
+        cells = sorted(self.timed_cells(), reverse=True)
+        total = (
+            f"{sum(seconds for seconds, _ in cells):.1f} s, "
+            f"{self.cpu_seconds:.1f} s of processor time, {self.peak_megabytes:.0f} MB at most"
+        )
+        slowest = (f"  {s:5.1f} s  {text.splitlines()[-1].strip()[:80]}" for s, text in cells[:5])
+        return "\n".join([total, *slowest])
 
-def execute(notebook: Any, python: str = sys.executable, *, strict: bool = False) -> Run:
+
+def execute(
+    notebook: Any, python: str = sys.executable, *, strict: bool = False, cache: Path | None = None
+) -> Run:
     """Run all, in an empty folder. Any traceback raises; with `strict`, a failed checkpoint too."""
     notebook = nbformat.reads(json.dumps(notebook), 4)
     notebook.cells.append(nbformat.v4.new_code_cell(REPORT))
@@ -57,6 +69,7 @@ def execute(notebook: Any, python: str = sys.executable, *, strict: bool = False
     manager._kernel_spec = KernelSpec(argv=[python, "-m", "ipykernel", "-f", "{connection_file}"])
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
     environment |= {"NBGRADER_EXECUTION": "autograde"} if strict else {}
+    environment |= {"TEXT_AS_DATA_CACHE": str(cache)} if cache else {}
     with tempfile.TemporaryDirectory() as folder:
         manager.ip = f"{folder}/kernel" if manager.transport == "ipc" else manager.ip
         client = NotebookClient(
@@ -76,13 +89,7 @@ def main() -> None:
     for lab in options.labs or ["lab"]:
         for path in sorted(ROOT.glob(f"solutions/{lab}*.ipynb")):
             run = execute(nbformat.read(path, 4), options.python, strict=True)
-            cells = sorted(run.timed_cells(), reverse=True)
-            print(
-                f"{path.stem}: {sum(seconds for seconds, _ in cells):.1f} s, "
-                f"{run.cpu_seconds:.1f} s of processor time, {run.peak_megabytes:.0f} MB at most"
-            )
-            for seconds, source in cells[:5]:
-                print(f"  {seconds:5.1f} s  {source.splitlines()[-1].strip()[:80]}")
+            print(f"{path.stem}: {run}", flush=True)
             if options.keep:
                 options.keep.mkdir(parents=True, exist_ok=True)
                 nbformat.write(run.notebook, options.keep / path.name)

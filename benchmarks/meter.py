@@ -1,7 +1,9 @@
 """What some commands cost, with every process that they start. It needs an idle machine."""
 
 import contextlib
+import csv
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -12,8 +14,13 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.synthetic import build_of
+from grader.labs.content import Content
+
 Command = Sequence[object]
+Marks = dict[tuple[str, str], float]  # by student and function
 BIN = Path(sys.executable).parent
+CACHE = "own-cache"
 
 
 @dataclass(frozen=True)
@@ -59,3 +66,20 @@ def metered(
     for finished in runs:
         finished.result()
     return Cost(wall, busy() - cpu - (time.process_time() - own), peak >> 20)
+
+
+def ours(course: Path, *arguments: str) -> Cost:
+    """`grader`, with a cache of its own that starts with the labs' data and nothing else."""
+    if not (cache := course / CACHE).exists():
+        cache.mkdir(parents=True)
+        for data in Content().datasets().values():
+            if data.wheel:
+                shutil.copy(data.path(), cache)
+    return metered([["grader", *arguments]], course, TEXT_AS_DATA_CACHE=str(cache))
+
+
+def our_marks(course: Path, lab: str) -> Marks:
+    ours(course, "export", lab, "--out", "marks.csv")
+    with (course / "marks.csv").open(encoding="utf-8-sig") as file:
+        functions = build_of(lab).lab.functions
+        return {(r["student"], f): float(r[f]) for r in csv.DictReader(file) for f in functions}

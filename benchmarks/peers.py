@@ -5,11 +5,10 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from benchmarks.meter import Cost, metered
+from benchmarks.meter import Cost, Marks, metered
 from benchmarks.synthetic import Notebook, build_of, save
 from grader.names import checkpoint_id
 
-Marks = dict[str, float]
 Class = Mapping[str, Notebook]
 OTTER_TEST = """\
 from otter.test_files import test_case
@@ -53,7 +52,10 @@ def nbgrader(folder: Path, lab: str, students: Class, *, best_case: bool) -> tup
     cost, marks = metered(commands, folder, len(courses), **threads), Marks()
     for course in courses:
         with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
-            marks |= {s.student_id: s.score for s in book.assignment_submissions(lab)}
+            for entry in book.notebook_submissions(build.lab.stem, lab):
+                scores = {grade.name: grade.score for grade in entry.grades}
+                for function in build.lab.functions:
+                    marks[entry.student.id, function] = scores[checkpoint_id(function)]
     shutil.rmtree(folder)
     return cost, marks
 
@@ -72,4 +74,5 @@ def otter(folder: Path, lab: str, students: Class) -> tuple[Cost, Marks]:
     cost = metered(commands, folder, 2, OMP_NUM_THREADS="1")
     results = {s: json.loads((folder / s / "results.json").read_text()) for s in students}
     shutil.rmtree(folder)
-    return cost, {s: sum(test.get("score", 0) for test in r["tests"]) for s, r in results.items()}
+    tests = [(s, test) for s, result in results.items() for test in result["tests"]]
+    return cost, {(s, test["name"]): test["score"] for s, test in tests if "score" in test}

@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,15 @@ def notebook(lab: str, answers: Mapping[str, str], version: Version = "graded") 
 def solved(lab: str, version: Version = "graded", **changes: str) -> Notebook:
     answers = {name: solution(lab, name) for name in build_of(lab).lab.functions}
     return notebook(lab, answers | changes, version)
+
+
+def solved_otherwise(lab: str) -> Iterator[Notebook]:
+    """Between them, they hold every right answer that mistakes.py lists."""
+    rights = [v for v in build_of(lab).bench.variants if v.right]
+    choices = {v.of: [w.name for w in rights if w.of == v.of] for v in rights}
+    for turn in range(max(map(len, choices.values()))):
+        answers = {f: variant(lab, names[turn % len(names)]) for f, names in choices.items()}
+        yield solved(lab, "graded", **answers)
 
 
 def save(path: Path, submission: Notebook) -> Path:

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -56,6 +56,7 @@ def nbgrader(grade_id: str, *, solution: bool = False, points: float | None = No
 class Build:
     lab: Lab
     points: Mapping[str, float] = field(default_factory=dict)  # a course's own, by name
+    frozen: Sequence[Check] = ()  # the checks, where they have been worked out already
 
     @cached_property
     def bench(self) -> Bench:
@@ -63,7 +64,7 @@ class Build:
 
     @cached_property
     def checks(self) -> list[Check]:
-        return self.bench.freeze()
+        return list(self.frozen) or self.bench.freeze()
 
     @cached_property
     def provided(self) -> Provided:

@@ -12,8 +12,8 @@ from pathlib import Path
 from grader.course.settings import CourseSettings, OwnTable
 from grader.course.tables import Table, tables_in
 from grader.errors import UsageError, warn
-from grader.labs.content import SWAPPED, Content
-from grader.runtime.fetching import DataSet, cache_folder
+from grader.labs.content import SWAPPED, Content, keep_in_cache
+from grader.runtime.fetching import DataSet
 
 SIZE_LIMIT = 20_000_000  # bytes: past this, a lab no longer fits its 50 minutes
 MIN_CHARACTERS, MIN_ROWS, MIN_PER_CLASS, MAX_CLASSES = 10_000, 60, 10, 50
@@ -59,7 +59,6 @@ def swap_data(content: Content, settings: CourseSettings) -> None:
 
 
 def kept(source: str, suffix: str, text: str, about: str) -> DataSet:
-    """Put it in the cache, as if it had been downloaded."""
     data = text.encode()
     digest, title = hashlib.sha256(data).hexdigest(), Path(source).name.partition(".")[0]
     dataset = DataSet(
@@ -70,9 +69,7 @@ def kept(source: str, suffix: str, text: str, about: str) -> DataSet:
         about=about,
         licence="the course's own",
     )
-    if not (path := cache_folder() / dataset.file).exists() or path.read_bytes() != data:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+    keep_in_cache(dataset, data)
     return dataset
 
 

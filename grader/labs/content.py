@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +9,18 @@ from typing import Any
 
 from grader.errors import GraderError, UsageError
 from grader.runtime.fetching import DataSet, cache_folder
+from grader.writing import write_whole
 
 PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLED = PACKAGE / "content" if (PACKAGE / "content").is_dir() else PACKAGE.parent
 SOURCES, MANIFEST, BASELINES = "notebooks/source", "data/datasets.toml", "data/baselines.json"
 SWAPPED = "data/swapped.json"  # in a course: the data sets that stand in for the manifest's
+
+
+def keep_in_cache(data: DataSet, contents: bytes) -> None:
+    """As if it had been downloaded."""
+    if not (path := cache_folder() / data.file).exists() or path.read_bytes() != contents:
+        write_whole(path, contents)
 
 
 @dataclass(frozen=True)
@@ -53,13 +59,13 @@ class Content:
         data = self.datasets()[name]
         path = self.find(data.file) or self.find(f"data/{data.file}")
         if path and not (data.wheel or data.url):
-            if (digest := hashlib.sha256(path.read_bytes()).hexdigest()) != data.sha256:
+            contents = path.read_bytes()
+            if (digest := hashlib.sha256(contents).hexdigest()) != data.sha256:
                 raise GraderError(
                     f"{path} is new or has changed. "
                     f'In {MANIFEST}, under [{name}], write sha256 = "{digest}"'
                 )
-            cache_folder().mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, cache_folder() / data.file)
+            keep_in_cache(data, contents)
         elif not data.sha256:
             raise GraderError(
                 f"{self.find(MANIFEST)}: [{name}] needs a sha256, or its file in data/."

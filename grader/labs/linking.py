@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from grader.errors import GraderError, SourceError
@@ -118,11 +118,12 @@ def link(
     """The definitions of `names`, as the file at `path` sees them, and all that they use."""
     seen: dict[str, Definition] = {}
     ordered: list[Definition] = []
+    defined_in, resolved = cache(definitions), cache(partial(resolve, content))
 
     def visit(file: Path, name: str) -> None:
-        if name in without or name not in definitions(file):
+        if name in without or name not in defined_in(file):
             return
-        definition = resolve(content, definitions(file)[name])
+        definition = resolved(defined_in(file)[name])
         if (other := seen.get(name)) is None:
             seen[name] = definition
             for used in sorted(definition.uses):

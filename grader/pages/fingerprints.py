@@ -37,14 +37,15 @@ def bare(code: str) -> str:
         return ""
 
 
-@lru_cache(maxsize=10_000)
-def structure(code: str) -> str:
-    return str(filter_code(code, "", "python")[0])
+@lru_cache(maxsize=10_000)  # a class writes the same lines again and again
+def structure(line: str) -> str:
+    return str(filter_code(line, "", "python")[0])
 
 
 def fingerprints(code: str) -> np.ndarray:
     """Every run is kept. Winnowing suits long files, and would make short answers a lottery."""
-    return np.unique(hashed_kgrams(structure(bare(code)[:LONGEST]), RUN)).astype(np.int64)
+    text = "".join(map(structure, bare(code)[:LONGEST].split("\n")))
+    return np.unique(hashed_kgrams(text, RUN)).astype(np.int64)
 
 
 def lines_beside(code: str, other: str, stub: str) -> list[tuple[str, bool]]:

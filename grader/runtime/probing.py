@@ -87,7 +87,8 @@ def failure(error: BaseException, kit: Scope) -> Outcome:
     ]
     steps = traceback.StackSummary.extract(iter(frames[-3:]))
     lines = dict.fromkeys(f"  in {step.name}, line {step.lineno}: {step.line}" for step in steps)
-    name, text = type(error).__name__, clip(re.sub(r" at 0x\w+", "", str(error)))
+    name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    text = clip(re.sub(r" at 0x\w+", "", str(error)))
     outcome = Outcome(error=name, detail="\n".join([f"{name}: {text}".strip(": "), *lines]))
     if isinstance(error, NameError | ImportError):
         return replace(outcome, missing=str(error.name or ""))

@@ -16,7 +16,7 @@ ABSENT = {OTHER: "no such entry"}
 
 def plain(value: Any, depth: int = 12) -> Plain:
     """Any number becomes an int or float, any array or sequence a list, any key its repr."""
-    if value is None or isinstance(value, bool):
+    if value is None or type(value) in (bool, float) or (type(value) is int and abs(value) < 2**63):
         return value
     if isinstance(value, str):
         return str.__str__(value)

@@ -60,7 +60,9 @@ class Sandbox:
             "PYTHONPATH": os.pathsep.join(paths),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
+            # The memory limit counts what is reserved. Arrow, under pandas, would take a gigabyte.
             "MALLOC_ARENA_MAX": "1",
+            "ARROW_DEFAULT_MEMORY_POOL": "system",
             "MPLBACKEND": "Agg",
         }
 

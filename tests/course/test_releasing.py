@@ -3,6 +3,9 @@ import shutil
 
 import pytest
 
+from grader.build.notebooks import Build
+from grader.course.folder import open_course
+from grader.labs.reading import read_lab
 from tests.course.week import FILE, LAB, grader
 
 
@@ -18,6 +21,12 @@ def test_the_graded_release_holds_no_solution_and_no_seed(week):
     ):
         assert secret not in text
     assert "return 2 * x" in (week.folder / "source" / LAB / FILE).read_text()
+
+
+def test_the_release_is_the_notebook_that_a_fresh_build_gives(week):
+    week.run("release")
+    build = Build(read_lab(open_course(week.folder).content, LAB))
+    assert (week.folder / "release" / LAB / FILE).read_text() == build.text("graded")
 
 
 def test_the_workshop_version_of_open_homework_gets_a_warning(week):

@@ -164,6 +164,22 @@ def test_an_answer_that_fits_the_students_own_wrong_helper_passes_as_it_did_for_
     assert graded(exam, fill(mean_of="mean_of = sum", variance_of=variance))["score"] == 2
 
 
+def test_a_slow_helper_is_not_run_again_for_a_right_caller(exam, fill, monkeypatch):
+    replays, real = [], marker.attempt
+    monkeypatch.setattr(marker, "attempt", lambda *args: replays.append(args[1]) or real(*args))
+    entry = graded(exam, fill())
+    assert [list(replay.references) for replay in replays] == [[], ["mean_of"]]
+    assert entry["score"] == 3
+    assert not any("reference" in note for note in entry["notes"])
+
+
+def test_a_wrong_caller_of_a_right_helper_is_shown_its_own_result(exam, fill):
+    mean = "def mean_of(v): return sum(v) / len(v) + 1e-12"  # so that the reference's run differs
+    entry = graded(exam, fill(mean_of=mean, variance_of="def variance_of(v): return mean_of(v)"))
+    assert not_passed(entry) == {"variance_of": "wrong"}
+    assert "expected" in entry["answers"]["variance_of"]["message"]
+
+
 @pytest.mark.parametrize("script", [False, True])
 def test_an_answer_in_markdown_loses_only_its_own_marks_and_is_told_why(exam, fill, script):
     notebook = fill(mean_of=MEAN)
@@ -178,6 +194,11 @@ def test_right_but_too_slow_on_the_real_data_earns_half(exam, fill):
     entry = graded(exam, fill(mean_of=slow))
     assert (entry["score"], not_passed(entry)) == (2.5, {"mean_of": "timeout"})
     assert "half marks" in entry["answers"]["mean_of"]["message"]
+
+
+def test_a_librarys_own_kind_of_memory_error_on_the_real_data_earns_half_too(exam, fill):
+    full = "class Full(MemoryError): pass\ndef mean_of(v):\n    if len(v) > 500: raise Full\n"
+    assert graded(exam, fill(mean_of=f"{full}    return np.mean(v)"))["score"] == 2.5
 
 
 @pytest.mark.parametrize("mangle", [dict, stripped, colab_script])
@@ -329,3 +350,18 @@ def test_every_library_that_colab_students_reach_for_works_in_the_sandbox(exam, 
     )
     entry = graded(limited(exam, 20, megabytes=1024), fill(mean_of=answer))
     assert (entry["score"], [note for note in entry["notes"] if "raises" in note]) == (3, [])
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import pandas as pd; pd.DataFrame({'n': [1]}, ['a']).to_string()",
+        "import pandas as pd; pd.Series(['a', 'b', 'a']).str.upper().value_counts()",
+        "import scipy.linalg as la; la.svd(np.eye(200) @ np.eye(200))",
+        "import matplotlib.pyplot as plt; plt.plot([1]); plt.gcf().canvas.draw()",
+        "import concurrent.futures as cf; list(cf.ThreadPoolExecutor(4).map(str, v))",
+    ],
+)
+def test_what_a_library_reserves_leaves_the_answer_its_memory(exam, fill, use):
+    answer = f"def mean_of(v):\n    {use}\n    np.empty(700 << 20, np.uint8)\n    return np.mean(v)"
+    assert not_passed(graded(limited(exam, 60, megabytes=1100), fill(mean_of=answer))) == {}

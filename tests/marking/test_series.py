@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.synthetic import build_of, notebook, solved, variant
+from benchmarks.synthetic import build_of, notebook, solved, solved_otherwise, variant
 from grader.labs.content import Content
 from grader.marking.exam import load_exam
 from tests.marking.support import colab_script, grade_all, graded, not_passed, stripped
@@ -27,12 +27,11 @@ def test_the_instructor_earns_full_marks_the_untouched_none_and_other_labs_are_n
         assert f"is {other}, not {name}" in entry["notes"][0]
 
 
-def test_other_right_answers_pass_together(lab01):
-    rights = [v for v in build_of("lab01").bench.variants if v.right]
-    for turn in range(3):
-        choices = {f: [v.name for v in rights if v.of == f] for f in lab01.tasks}
-        answers = {f: variant("lab01", names[turn % len(names)]) for f, names in choices.items()}
-        assert not_passed(graded(lab01, notebook("lab01", answers))) == {}
+@pytest.mark.parametrize("name", LABS)
+def test_every_other_right_answer_passes_in_the_sandbox(name):
+    exam = load_exam(Content(), name, "the tests' secret")
+    for work in solved_otherwise(name):
+        assert not_passed(graded(exam, work)) == {}
 
 
 def test_a_wrong_function_loses_only_its_own_marks_with_the_notebooks_diagnosis(lab01):
