@@ -6,7 +6,7 @@ COLAB_PYTHON ?= $(firstword $(shell python3.13 -c 'import sys; print(sys.executa
 # Tests run side by side, so each keeps to one core.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: install demo lint site test test-elsewhere bench pin
+.PHONY: install demo lint site test test-elsewhere bench bench-all pin
 
 install: .venv/installed
 
@@ -42,8 +42,12 @@ test-elsewhere: install .venv-colab/installed
 
 bench: install
 	$(BIN)/python -m pip install --quiet -c requirements.txt otter-grader==7.0.0
-	$(BIN)/python -m benchmarks.labs
 	$(BIN)/python -m benchmarks.grading $(BENCH)
+
+bench-all: bench
+	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.labs
+	$(BIN)/python -m benchmarks.corpus
 
 pin: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra cluster --group dev \

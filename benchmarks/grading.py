@@ -1,6 +1,6 @@
-"""`make bench`: our grader beside nbgrader and Otter, and on its own at scale.
+"""Our grader beside nbgrader and Otter, on one file and on a class.
 
-python -m benchmarks.grading [peers | one | again | scale]... [--students N] [--stock N] [--best N]
+python -m benchmarks.grading [one | class]... [--students N] [--stock N] [--best N]
 """
 
 import argparse
@@ -10,22 +10,16 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.classes import download, students
-from benchmarks.meter import Cost, Marks, our_marks, ours
+from benchmarks.classes import students
+from benchmarks.meter import Cost, Marks, first_run, our_marks, ours
 from benchmarks.synthetic import save, solved
 
 LAB = "lab01"
 
 
-def first_run(course: Path, size: int) -> Cost:
-    ours(course, "init", ".")
-    download(course, LAB, size)
-    return ours(course, "grade", LAB, "class.zip")
-
-
 def against_peers(folder: Path, options: argparse.Namespace) -> None:
     size, place = options.students, folder / "peer"
-    cost = first_run(course := folder / "ours", size)
+    cost = first_run(course := folder / "ours", LAB, size)
     print(f"grader grade, {size} students, nothing cached: {cost}", flush=True)
     marks, work = our_marks(course, LAB), dict(students(LAB, size))
     rivals: dict[str, tuple[int | None, Callable[[peers.Class], tuple[Cost, Marks]]]] = {
@@ -75,31 +69,8 @@ def one_file(folder: Path, _: argparse.Namespace) -> None:
     print(f"grader --help: {min(ours(folder, '--help').wall for _ in range(5)):.2f} s", flush=True)
 
 
-def again(folder: Path, _: argparse.Namespace) -> None:
-    first = first_run(folder, 300)
-    download(folder, LAB, 300, changed=1)
-    second = ours(folder, "grade", LAB, "class.zip")
-    print(
-        f"300 students: {first}; again with one changed: {second}; {first.wall / second.wall:.0f}x"
-    )
-    afterwards(folder, 300)
-
-
-def scale(folder: Path, _: argparse.Namespace) -> None:
-    print(f"3000 students: {first_run(folder, 3000)}", flush=True)
-    afterwards(folder, 3000)
-
-
-def afterwards(course: Path, size: int) -> None:
-    for command in ["export", "--out", "marks.csv"], ["feedback"], ["report"]:
-        print(
-            f"{command[0]}, {size} students: {ours(course, command[0], LAB, *command[1:])}",
-            flush=True,
-        )
-
-
 def main() -> None:
-    parts = {"peers": against_peers, "one": one_file, "again": again, "scale": scale}
+    parts = {"one": one_file, "class": against_peers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     parser.add_argument("--students", type=int, default=100)

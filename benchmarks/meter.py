@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.classes import download
 from benchmarks.synthetic import build_of
 from grader.labs.content import Content
 
@@ -76,6 +77,12 @@ def ours(course: Path, *arguments: str) -> Cost:
             if data.wheel:
                 shutil.copy(data.path(), cache)
     return metered([["grader", *arguments]], course, TEXT_AS_DATA_CACHE=str(cache))
+
+
+def first_run(course: Path, lab: str, size: int) -> Cost:
+    ours(course, "init", ".")
+    download(course, lab, size)
+    return ours(course, "grade", lab, "class.zip")
 
 
 def our_marks(course: Path, lab: str) -> Marks:

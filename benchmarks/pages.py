@@ -1,21 +1,19 @@
-"""`python -m benchmarks.pages`: what feedback and the report cost for 300 and 3,000 students.
+"""`python -m benchmarks.pages`: how many copies the report finds among 300 and 3,000 students.
 
 `python -m benchmarks.pages DIR` grades a class of 120 into DIR, and takes the README's picture.
 """
 
 import json
-import os
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
 import zipfile
-from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
 from benchmarks.classes import disguised, independent, rewritten
+from benchmarks.meter import ours
 from benchmarks.synthetic import notebook
 from grader.course.folder import create_course
 from grader.course.grading import grade_and_store
@@ -52,25 +50,14 @@ def store_class(folder: Path, size: int) -> None:
             save(db, LAB, [(id, dossier), (id, graded)])
 
 
-def grader(folder: Path, *arguments: str) -> str:
-    command = [sys.executable, "-m", "grader", *arguments, "--course", str(folder)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    return f"{used.ru_utime + used.ru_stime:.1f} s of processor time, {used.ru_maxrss >> 10} MB"
-
-
 def measure() -> None:
     for size in (300, 3000):
         with tempfile.TemporaryDirectory() as name:
-            with ProcessPoolExecutor(1) as apart:  # a command's peak memory starts at its parent's
-                apart.submit(store_class, folder := Path(name), size).result()
-            for command in ("feedback", "report"):
-                print(f"{command}, {size} students: {grader(folder, command, LAB)}", flush=True)
+            store_class(folder := Path(name), size)
+            ours(folder, "report", LAB)
             page = (folder / "reports" / f"{LAB}.html").read_text(encoding="utf-8")
             listed = page.partition('href="#similar">')[2].partition(" ")[0]
-            print(f"  {len(page) >> 10} kB; {listed} pairs listed, {size // 50} copies made")
+            print(f"{size} students: {listed} pairs listed, {size // 50} copies made")
 
 
 def picture(folder: Path) -> None:
@@ -84,7 +71,7 @@ def picture(folder: Path) -> None:
             cut = 5000 if id == "1007" else None
             archive.writestr(f"synthetic_{id}_9{id}_{LAB}.ipynb", text[:cut])
     grade_and_store(course, LAB, [download], Settings())
-    grader(folder, "report", LAB)
+    ours(folder, "report", LAB)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1000, "height": 1180})
