@@ -24,10 +24,11 @@ QUOTING = ("wrong_type", "wrong_shape", "constant_factor", "constant_offset")
 
 
 class Aids(NamedTuple):
-    """What one try gets that the student did not write."""
+    """How one try departs from the student's file."""
 
     references: tuple[str, ...] = ()  # earlier functions, in place of the student's
     stand_ins: tuple[str, ...] = ()  # variables that the notebook's provided cells had made
+    left_out: frozenset[int] = frozenset()  # statements, by position
 
 
 def mark_work(exam: Exam, work: Work, sandbox: Sandbox) -> Marking:
@@ -47,7 +48,7 @@ class Marker:
         self.mentions = Mentions(exam, work)
         self.marks: dict[str, Mark] = {}
         self.killers: dict[int, Outcome] = {}  # statements that had to be stopped, by position
-        self.slow: set[int] = set()  # those that are not worth running again, if spare
+        self.slow: set[int] = set()  # statements that took a while
         self.errors: dict[int, str] = {}  # of every statement that did not finish
         self.notes: list[str] = []
         self.concerns: list[str] = []
@@ -97,9 +98,11 @@ class Marker:
         failed = tuple(n for n in earlier if self.marks[n].status != "passed")
         variables = tuple(sorted(reached & self.exam.variables))
         ways = [
-            Aids(earlier),  # first, so that a right but slow helper is waited for only once
+            # The quickest comes first: it waits for no slow helper and no slow scratch work.
+            Aids(earlier, left_out=frozenset(self.mentions.spare & self.slow)),
             Aids(failed),
             Aids(),  # it may fit the student's own wrong version of what it calls
+            Aids(earlier),
             Aids(failed, variables),  # it may mention a variable, and do nothing with it
         ]
         tries: dict[Aids, Attempt] = {}
@@ -136,7 +139,7 @@ class Marker:
     def run(self, name: str, end: int, aids: Aids) -> Attempt:
         task, statements = self.exam.tasks[name], self.work.statements
         while True:
-            kept = self.worth_running(end)
+            kept = [i for i in self.worth_running(end) if i not in aids.left_out]
             needed = self.mentions.reach(used for i in kept for used in statements[i].uses)
             given = [item for key, item in self.exam.given.items() if key in needed]
             replay = Replay(
@@ -164,7 +167,7 @@ class Marker:
         if len(self.killers) > KILLER_LIMIT:
             raise CannotMark(f"More than {KILLER_LIMIT} statements overran or ended the process.")
         impatient = sum(killer.error == "Overran" for killer in self.killers.values()) >= PATIENCE
-        spare = self.mentions.spare if impatient else self.mentions.spare & self.slow
+        spare = self.mentions.spare if impatient else ()
         return [i for i in range(end) if i not in self.killers and i not in spare]
 
     def skipped(self) -> Iterator[str]:

@@ -286,6 +286,23 @@ def test_slow_scratch_work_is_run_once_but_slow_preparation_every_time(exam, fil
     assert [any(wait in s for s in r.statements.values()) for r in replays] == [True, False]
 
 
+@pytest.mark.parametrize(
+    "preparation",
+    [
+        "table = []\ndef prepare(): table.append(slowly())\nprepare()",
+        "def prepare():\n    global table\n    table = [slowly()]\nprepare()",
+        "globals()['table'] = [slowly()]",
+        "table = []\nother = table\nother.append(slowly())",
+        "class table:\n    __class_getitem__ = lambda cls, i: cls.one\ntable.one = slowly()",
+    ],
+)
+def test_slow_preparation_is_not_taken_for_scratch_work(exam, fill, preparation):
+    slowly = "import time\ndef slowly():\n    end = time.process_time() + 0.6\n"
+    slowly += "    while time.process_time() < end: pass\n    return 1\n"
+    notebook = fill(variance_of="def variance_of(v): return np.var(v) * table[0]")
+    assert not_passed(graded(exam, with_cell(notebook, slowly + preparation, "mean_of"))) == {}
+
+
 def test_fifty_megabytes_of_output_grade(exam, fill):
     notebook = with_cell(fill(), "plot()")
     notebook["cells"][-1]["outputs"] = [{"output_type": "stream", "text": ["x" * 99] * 500_000}]
