@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -49,7 +50,7 @@ def metered(
     def run(command: Command) -> None:
         words = list(map(str, command))
         done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True)
-        if done.returncode > 1 or "Traceback" in done.stderr:
+        if done.returncode > 1 or re.search("(?m)^(Traceback|error: )", done.stderr):
             raise RuntimeError(f"{' '.join(words)} failed:\n{done.stderr[-2000:]}")
 
     start, cpu, own, peak = time.monotonic(), busy(), time.process_time(), 0
