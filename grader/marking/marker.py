@@ -17,7 +17,7 @@ from grader.runtime.probing import Outcome
 from grader.runtime.values import clip
 from grader.sandbox.launcher import Sandbox
 
-PATIENCE = 3  # after this many statements have overrun, only those that an answer needs are run
+PATIENCE = 3  # after this many statements have overrun, all scratch work counts as costly
 KILLER_LIMIT = 40
 SKIPS_NOTED = 5
 QUOTING = ("wrong_type", "wrong_shape", "constant_factor", "constant_offset")
@@ -28,7 +28,7 @@ class Aids(NamedTuple):
 
     references: tuple[str, ...] = ()  # earlier functions, in place of the student's
     stand_ins: tuple[str, ...] = ()  # variables that the notebook's provided cells had made
-    left_out: frozenset[int] = frozenset()  # statements, by position
+    hasty: bool = False  # without the scratch work that is costly
 
 
 def mark_work(exam: Exam, work: Work, sandbox: Sandbox) -> Marking:
@@ -99,15 +99,17 @@ class Marker:
         variables = tuple(sorted(reached & self.exam.variables))
         ways = [
             # The quickest comes first: it waits for no slow helper and no slow scratch work.
-            Aids(earlier, left_out=frozenset(self.mentions.spare & self.slow)),
+            Aids(earlier, hasty=True),
             Aids(failed),
             Aids(),  # it may fit the student's own wrong version of what it calls
             Aids(earlier),
             Aids(failed, variables),  # it may mention a variable, and do nothing with it
         ]
         tries: dict[Aids, Attempt] = {}
-        for aids in dict.fromkeys(ways):
-            tries[aids] = tried = self.run(name, end, aids)
+        for aids in (aids for aids in ways if aids not in tries):
+            tried = self.run(name, end, aids)
+            # A hasty try that had nothing to leave out was a full one.
+            tries[aids if self.costly() else aids._replace(hasty=False)] = tried
             if tried.share == 1:
                 used = self.mentions.reach([name]) & set(aids.references)
                 self.notes += [
@@ -139,7 +141,8 @@ class Marker:
     def run(self, name: str, end: int, aids: Aids) -> Attempt:
         task, statements = self.exam.tasks[name], self.work.statements
         while True:
-            kept = [i for i in self.worth_running(end) if i not in aids.left_out]
+            left_out = self.killers.keys() | (self.costly() if aids.hasty else ())
+            kept = [i for i in range(end) if i not in left_out]
             needed = self.mentions.reach(used for i in kept for used in statements[i].uses)
             given = [item for key, item in self.exam.given.items() if key in needed]
             replay = Replay(
@@ -156,19 +159,22 @@ class Marker:
             try:
                 tried = attempt(task, replay, self.sandbox, self.exam.megabytes, imports)
             except Killer as killer:
-                self.killers[killer.index] = killer.outcome
+                self.note_killer(killer)
                 continue
             tried = replace(tried, statements=tried.statements | self.killers)
             self.slow |= {i for i, outcome in tried.statements.items() if outcome.value}
             self.errors = {i: known_error(o) for i, o in tried.failures.items()} | self.errors
             return tried
 
-    def worth_running(self, end: int) -> list[int]:
+    def note_killer(self, killer: Killer) -> None:
+        self.killers[killer.index] = killer.outcome
         if len(self.killers) > KILLER_LIMIT:
             raise CannotMark(f"More than {KILLER_LIMIT} statements overran or ended the process.")
+
+    def costly(self) -> set[int]:
+        """The scratch work that was slow; or all of it, once enough has overrun."""
         impatient = sum(killer.error == "Overran" for killer in self.killers.values()) >= PATIENCE
-        spare = self.mentions.spare if impatient else ()
-        return [i for i in range(end) if i not in self.killers and i not in spare]
+        return self.mentions.spare if impatient else self.mentions.spare & self.slow
 
     def skipped(self) -> Iterator[str]:
         reasons = {"Overran": "it did not finish", "SystemExit": "it ends the process"}

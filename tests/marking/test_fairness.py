@@ -303,6 +303,20 @@ def test_slow_preparation_is_not_taken_for_scratch_work(exam, fill, preparation)
     assert not_passed(graded(exam, with_cell(notebook, slowly + preparation, "mean_of"))) == {}
 
 
+def test_preparation_is_run_even_after_several_endless_statements(exam, fill):
+    endless = "".join(f"while {i + 1}: pass\n" for i in range(4))
+    preparation = "table = []\ndef prepare(): table.append(1)\nprepare()"
+    notebook = fill(variance_of="def variance_of(v): return np.var(v) * table[0]")
+    assert not_passed(graded(exam, with_cell(notebook, endless + preparation, "mean_of"))) == {}
+
+
+def test_a_wrong_answer_is_tried_only_once_where_no_other_way_could_help(exam, fill, monkeypatch):
+    names, real = [], marker.attempt
+    monkeypatch.setattr(marker, "attempt", lambda *args: names.append(args[1].name) or real(*args))
+    graded(exam, with_cell(fill(mean_of=WRONG), "print(1)", "mean_of"))
+    assert names == ["mean_of", "variance_of"]
+
+
 def test_fifty_megabytes_of_output_grade(exam, fill):
     notebook = with_cell(fill(), "plot()")
     notebook["cells"][-1]["outputs"] = [{"output_type": "stream", "text": ["x" * 99] * 500_000}]
