@@ -40,7 +40,7 @@ def require_full_marks(course: Path, lab: str) -> None:
     for number, work in enumerate([solved(lab), *solved_otherwise(lab)]):
         save(course / f"right-{lab}" / f"right{number}.ipynb", work)
     ours(course, "grade", lab, f"right-{lab}")
-    points = {exercise.name: exercise.points for exercise in build_of(lab).lab.exercises}
+    points = build_of(lab).lab.points
     marks = our_marks(course, lab).items()
     if lost := [(id, f) for (id, f), mark in marks if id.startswith("right") and mark < points[f]]:
         raise SystemExit(f"{lab}: right answers lost marks: {lost}")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.synthetic import Notebook, build_of, save, solved, variant
+from benchmarks.synthetic import Notebook, build_of, save, solved, solved_otherwise, variant
 from grader.gradescope.assignment import Assignment
 from grader.gradescope.packing import pack
 from grader.labs.content import Content
@@ -41,16 +41,17 @@ def measured(script: Path, root: Path) -> str:
 
 def submissions(lab: str) -> dict[str, Notebook]:
     variants = build_of(lab).bench.variants
-    found = {"the solutions": solved(lab)}
-    for label, right in (("other right answers", True), ("a mistake in each", False)):
-        answers = {v.of: variant(lab, v.name) for v in reversed(variants) if v.right == right}
-        found[label] = solved(lab, "graded", **answers)
-    return found
+    wrong = {v.of: variant(lab, v.name) for v in reversed(variants) if not v.right}
+    return {
+        "the solutions": solved(lab),
+        "other right answers": next(solved_otherwise(lab)),
+        "a mistake in each": solved(lab, "graded", **wrong),
+    }
 
 
 def main() -> None:
     for lab in sys.argv[1:] or Content().labs():
-        points = {exercise.name: exercise.points for exercise in build_of(lab).lab.exercises}
+        points = build_of(lab).lab.points
         with tempfile.TemporaryDirectory() as folder:
             (root := Path(folder)).chmod(0o755)
             packed = pack(Content(), Assignment(lab, "a seed", points))

@@ -1,5 +1,7 @@
 """What several tests share."""
 
+from types import SimpleNamespace
+
 from benchmarks.synthetic import build_of
 from grader.labs.content import BUNDLED, Content
 
@@ -11,6 +13,14 @@ def reference(name):
     """A lab's solutions and provided functions, by name."""
     lab = build_of(name).lab
     return lab.load(lab.source)
+
+
+def loaded(name, *modules):
+    """What these files of baselines/ define, with that lab's solutions in place."""
+    scope = {}
+    for module in modules:
+        scope |= build_of(name).lab.load(ROOT / f"baselines/{module}.py")
+    return SimpleNamespace(**scope)
 
 
 def figures(name):

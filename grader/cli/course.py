@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.checking import AsJson, Jobs, LabName, NoSandbox, Paths
-from grader.cli.checking import CourseFolder as CourseFolder
+from grader.cli.checking import AsJson, CourseFolder, Jobs, LabName, NoSandbox, Paths
 from grader.errors import UsageError, warn
 
 app = typer.Typer()

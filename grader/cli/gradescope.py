@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.checking import LabName
-from grader.cli.course import CourseFolder
+from grader.cli.checking import CourseFolder, LabName
 
 app = typer.Typer()
 
@@ -38,7 +37,7 @@ def gradescope(
 
     opened = open_course(course)
     source = read_lab(opened.content, lab)
-    own = {exercise.name: exercise.points for exercise in source.exercises}
+    own = source.points
     points = opened.points(lab, own | dict.fromkeys(source.questions, 0.0))
     functions = {name: points[name] for name in own}
     out = out or opened.folder / "gradescope" / f"{lab}.zip"

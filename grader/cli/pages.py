@@ -4,8 +4,7 @@ from pathlib import Path
 
 import typer
 
-from grader.cli.checking import LabName
-from grader.cli.course import CourseFolder
+from grader.cli.checking import CourseFolder, LabName
 
 app = typer.Typer()
 

@@ -14,6 +14,7 @@ from grader.course.tables import Table, tables_in
 from grader.errors import UsageError, warn
 from grader.labs.content import SWAPPED, Content, keep_in_cache
 from grader.runtime.fetching import DataSet
+from grader.writing import write_whole
 
 SIZE_LIMIT = 20_000_000  # bytes: past this, a lab no longer fits its 50 minutes
 MIN_CHARACTERS, MIN_ROWS, MIN_PER_CLASS, MAX_CLASSES = 10_000, 60, 10, 50
@@ -54,8 +55,7 @@ def swap_data(content: Content, settings: CourseSettings) -> None:
     if not swaps:
         path.unlink(missing_ok=True)
     elif not path.exists() or path.read_text(encoding="utf-8") != text:
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        write_whole(path, text.encode())
 
 
 def kept(source: str, suffix: str, text: str, about: str) -> DataSet:

@@ -52,6 +52,10 @@ class Lab:
         return [exercise.name for exercise in self.exercises]
 
     @property
+    def points(self) -> dict[str, float]:
+        return {exercise.name: exercise.points for exercise in self.exercises}
+
+    @property
     def questions(self) -> list[str]:
         """The names of the written questions."""
         return [cell.options["name"] for cell in self.cells if cell.role == "written"]

@@ -47,7 +47,7 @@ def set_exam(content: Content, name: str, seed: str) -> Exam:
         lab=name,
         title=lab.title,
         stem=lab.stem,
-        points={exercise.name: exercise.points for exercise in lab.exercises},
+        points=lab.points,
         tasks=tasks,
         release=release_of(build),
         given=given_by(lab),

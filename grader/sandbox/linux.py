@@ -5,6 +5,7 @@ import errno
 import os
 import resource
 import termios
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,8 +59,7 @@ def system_call_filter() -> Any:
     return rules
 
 
-@cache
-def file_rules(readable: tuple[str, ...]) -> Any:
+def file_rules(readable: Iterable[str]) -> Any:
     """All but the scratch folder. They can be applied once in a process."""
     from py_landlock import AccessFs, Landlock
 
@@ -73,12 +73,15 @@ def file_rules(readable: tuple[str, ...]) -> Any:
     return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
 
 
+child_rules = cache(file_rules)  # made in the server, and applied by each child to its own copy
+
+
 def prepare(scratch: Path, libraries: list[str], readable: list[str]) -> None:
     """In the server, what every child inherits: the walls that they share, and the others ready."""
     with contextlib.suppress(Exception):  # a child that needs the filter reports why there is none
         system_call_filter()
-    file_rules(tuple(libraries))
-    file_rules.__wrapped__(tuple(readable)).allow_read_write(scratch).apply()
+    child_rules(tuple(libraries))
+    file_rules(readable).allow_read_write(scratch).apply()
 
 
 def confine(
@@ -96,7 +99,7 @@ def confine(
         lowest = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
         resource.setrlimit(kind, (lowest, lowest))
     if "files" in guards:
-        file_rules(libraries).allow_read_write(scratch).apply()
+        child_rules(libraries).allow_read_write(scratch).apply()
     if user is not None:
         become(user)
     if "calls" in guards:

@@ -3,7 +3,7 @@ import pytest
 from grader.build.notebooks import Build
 from grader.labs.content import Content
 from grader.labs.reading import read_lab
-from grader.marking import attempt
+from grader.marking import attempt, marker
 from grader.marking.exam import load_exam
 from grader.marking.setting import set_exam
 from tests.marking.support import limited
@@ -12,6 +12,14 @@ from tests.marking.support import limited
 @pytest.fixture(autouse=True)
 def short_statements(monkeypatch):
     monkeypatch.setattr(attempt, "STATEMENT_SECONDS", 1)
+
+
+@pytest.fixture
+def replays(monkeypatch):
+    """That of each try, as it is made."""
+    seen, real = [], marker.attempt
+    monkeypatch.setattr(marker, "attempt", lambda *args: seen.append(args[1]) or real(*args))
+    return seen
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.intake.submissions import Submission
-from grader.marking import marker
 from grader.marking.grading import Settings, grade
 from grader.sandbox.libraries import SLOW_IMPORTS
 from tests.marking.support import (
@@ -164,9 +163,7 @@ def test_an_answer_that_fits_the_students_own_wrong_helper_passes_as_it_did_for_
     assert graded(exam, fill(mean_of="mean_of = sum", variance_of=variance))["score"] == 2
 
 
-def test_a_slow_helper_is_not_run_again_for_a_right_caller(exam, fill, monkeypatch):
-    replays, real = [], marker.attempt
-    monkeypatch.setattr(marker, "attempt", lambda *args: replays.append(args[1]) or real(*args))
+def test_a_slow_helper_is_not_run_again_for_a_right_caller(exam, fill, replays):
     entry = graded(exam, fill())
     assert [list(replay.references) for replay in replays] == [[], ["mean_of"]]
     assert entry["score"] == 3
@@ -274,14 +271,13 @@ def test_a_notebook_pasted_among_other_text_grades(exam, fill):
     )
 
 
-def test_slow_scratch_work_is_run_once_but_slow_preparation_every_time(exam, fill, monkeypatch):
+def test_slow_scratch_work_is_run_once_but_slow_preparation_every_time(exam, fill, replays):
     wait = "    while time.process_time() < end: pass"
     slow = f"import time\nend = time.process_time() + 0.6\ntable = []\nif True:\n{wait}\n    table.append(1)"
     variance = "def variance_of(v): return np.var(v) * table[0]"
     assert graded(exam, with_cell(fill(variance_of=variance), slow, "mean_of"))["score"] == 3
 
-    replays, real = [], marker.attempt
-    monkeypatch.setattr(marker, "attempt", lambda *args: replays.append(args[1]) or real(*args))
+    replays.clear()
     assert graded(exam, with_cell(fill(), slow, "mean_of"))["score"] == 3
     assert [any(wait in s for s in r.statements.values()) for r in replays] == [True, False]
 
@@ -310,11 +306,9 @@ def test_preparation_is_run_even_after_several_endless_statements(exam, fill):
     assert not_passed(graded(exam, with_cell(notebook, endless + preparation, "mean_of"))) == {}
 
 
-def test_a_wrong_answer_is_tried_only_once_where_no_other_way_could_help(exam, fill, monkeypatch):
-    names, real = [], marker.attempt
-    monkeypatch.setattr(marker, "attempt", lambda *args: names.append(args[1].name) or real(*args))
+def test_a_wrong_answer_is_tried_only_once_where_no_other_way_could_help(exam, fill, replays):
     graded(exam, with_cell(fill(mean_of=WRONG), "print(1)", "mean_of"))
-    assert names == ["mean_of", "variance_of"]
+    assert [replay.name for replay in replays] == ["mean_of", "variance_of"]
 
 
 def test_fifty_megabytes_of_output_grade(exam, fill):

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.scale import loopback_cluster
 from grader.errors import GraderError
 from grader.intake.submissions import Submission
 from grader.marking import workers
@@ -101,25 +102,25 @@ def test_a_second_run_marks_only_what_changed_or_timed_out(exam, fill, tmp_path,
 
 @pytest.fixture
 def cluster():
-    distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
+    pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    with loopback_cluster() as running:
         yield running
 
 
 def test_a_cluster_gives_the_local_marks_when_a_worker_is_killed_midway(exam, fill, cluster):
+    address, worker = cluster
     pause = "import time\ntime.sleep(0.1)"
     files = [
         with_cell(fill(mean_of=["", WRONG, LOOPS][i % 3]), f"{pause} # {i}", "mean_of")
         for i in range(12)
     ]
     submissions = [Submission(f"s{i}", (upload(content),)) for i, content in enumerate(files)]
-    results = grade(exam, submissions, Settings(scheduler=cluster.scheduler_address))
+    results = grade(exam, submissions, Settings(scheduler=address))
     first = next(results)
     time.sleep(0.2)
-    os.kill(cluster.workers[0].pid, 9)
+    os.kill(worker, 9)
     assert markings([first, *results]) == markings(grade_all(exam, files))
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(GraderError, match="another version"):
         patch.setattr(workers, "code_version", lambda: "newer")
-        grade_all(exam, files, Settings(scheduler=cluster.scheduler_address))
+        grade_all(exam, files, Settings(scheduler=address))

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 from collections import Counter
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nltk import lm
 
-from tests.support import ROOT, build_of, figures
+from tests.support import figures, loaded
 
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
@@ -20,10 +19,7 @@ quick = settings(max_examples=60, deadline=None, derandomize=True, database=None
 @cache
 def lab():
     """The solutions, and the models that the notebook builds from them."""
-    scope = {}
-    for module in ("ngrams", "smoothing", "lab03"):
-        scope |= build_of("lab03").lab.load(ROOT / f"baselines/{module}.py")
-    return SimpleNamespace(**scope)
+    return loaded("lab03", "ngrams", "smoothing", "lab03")
 
 
 def counted(ids, n):

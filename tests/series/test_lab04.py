@@ -19,7 +19,7 @@ from scipy.special import softmax
 from tokenizers import Tokenizer, models, trainers
 
 from grader.labs.linking import joined
-from tests.support import ROOT, build_of, figures, reference
+from tests.support import ROOT, build_of, figures, loaded, reference
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 weights = st.lists(st.integers(0, 9), min_size=1, max_size=30).filter(any)
@@ -33,7 +33,7 @@ def lab():
 
 @cache
 def module(name):
-    return SimpleNamespace(**build_of("lab04").lab.load(ROOT / f"baselines/{name}.py"))
+    return loaded("lab04", name)
 
 
 def test_every_docstring_example_is_true(lab):

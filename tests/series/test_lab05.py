@@ -1,7 +1,6 @@
 """Lab 5's models against scikit-learn, SciPy and bm25s, and the properties of its functions."""
 
 from collections import deque
-from types import SimpleNamespace
 
 import bm25s
 import numpy as np
@@ -16,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import ndcg_score
 from sklearn.naive_bayes import MultinomialNB
 
-from tests.support import ROOT, build_of, figures
+from tests.support import figures, loaded
 
 quick = settings(max_examples=50, deadline=None, derandomize=True)
 seeds = st.integers(0, 2**32 - 1)
@@ -27,10 +26,7 @@ scores = arrays(
 
 @pytest.fixture(scope="module")
 def lab():
-    scope = {}
-    for name in "lab05", "lab05_search":
-        scope |= build_of("lab05").lab.load(ROOT / f"baselines/{name}.py")
-    return SimpleNamespace(**scope)
+    return loaded("lab05", "lab05", "lab05_search")
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 """Lab 6's functions against NLTK, scikit-learn and finite differences, and its prose's claims."""
 
 import math
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +12,7 @@ from scipy import optimize, special
 from sklearn.decomposition import TruncatedSVD
 from sklearn.neighbors import NearestNeighbors
 
-from tests.support import ROOT, build_of, figures
+from tests.support import build_of, figures, loaded
 
 quick = settings(max_examples=40, deadline=None, derandomize=True)
 seeds = st.integers(0, 2**32 - 1)
@@ -21,10 +20,7 @@ seeds = st.integers(0, 2**32 - 1)
 
 @pytest.fixture(scope="module")
 def lab():
-    scope = {}
-    for name in "lab06", "lab06_vectors":
-        scope |= build_of("lab06").lab.load(ROOT / f"baselines/{name}.py")
-    return SimpleNamespace(**scope)
+    return loaded("lab06", "lab06", "lab06_vectors")
 
 
 def test_the_best_model_scores_at_most_4_65_on_any_run_that_reproduces_it():
