@@ -10,24 +10,29 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist 
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml requirements.txt
+.venv/installed: pyproject.toml requirements.txt data/colab.toml
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
 	touch $@
 
-.venv-colab/installed: requirements-colab.txt
-	test -d .venv-colab || $(COLAB_PYTHON) -m venv .venv-colab
-	.venv-colab/bin/python -m pip install --quiet -r $<
+# A kernel with only the libraries that Colab has: at its versions, or at the newest.
+.venv-%/installed: data/colab.toml
+	test -d $(@D) || $(COLAB_PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --upgrade $$($(@D)/bin/python hatch_build.py $*)
 	touch $@
+
+# For mypy alone: in Colab's NumPy, a plain `np.ndarray` is not yet a complete type.
+.venv/types: | .venv/installed
+	$(BIN)/python -m pip install --quiet --no-deps --target $@ numpy==2.4.6
 
 demo: install
 	$(BIN)/grader build lab01
 	$(BIN)/python -m benchmarks.demo
 
-lint: install
+lint: install .venv/types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	PYTHONPATH=.venv/types $(BIN)/mypy
 	$(BIN)/lint-imports
 
 site: install
@@ -37,8 +42,8 @@ site: install
 test: lint
 	$(PYTEST)
 
-test-elsewhere: install .venv-colab/installed
-	$(PYTEST) -m "colab or install"
+test-elsewhere: install .venv-colab/installed .venv-newest/installed
+	$(PYTEST) -m "colab or newest or install"
 
 bench: install
 	$(BIN)/python -m pip install --quiet -c requirements.txt otter-grader==7.0.0

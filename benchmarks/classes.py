@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.synthetic import Notebook, build_of, notebook, solution, variant
 from grader.marking.results import Mark
+from grader.runtime.judging import Status
 
 RIGHT = 0.8  # of answers
 
@@ -18,10 +19,10 @@ RIGHT = 0.8  # of answers
 @cache
 def styles(lab: str, function: str, right: bool) -> list[Mark]:
     """The lab's answers of one kind, with the marks that its audit shows them to earn."""
-    found = [Mark(function, "passed", 1, code=solution(lab, function))] if right else []
+    found = [Mark(function, Status.PASSED, 1, code=solution(lab, function))] if right else []
     for v in build_of(lab).bench.variants:
         if v.of == function and v.right == right:
-            wrong = Mark(function, "wrong", 0, v.name, diagnosis=v.diagnosis)
+            wrong = Mark(function, Status.WRONG, 0, v.name, diagnosis=v.diagnosis)
             found.append(replace(found[0] if right else wrong, code=variant(lab, v.name)))
     return found
 

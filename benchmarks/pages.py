@@ -22,7 +22,7 @@ from grader.course.store import Attempt, Dossier, Folders, Graded, save, transac
 from grader.intake.platforms import Receipt, Student
 from grader.marking.exam import load_exam
 from grader.marking.grading import Settings
-from grader.marking.results import Mark, Marking
+from grader.marking.results import FileStatus, Mark, Marking
 
 LAB = "lab01"
 PICTURE = Path("docs/images/report.png")
@@ -45,7 +45,7 @@ def store_class(folder: Path, size: int) -> None:
         for id, marks in work.items():
             receipt = Receipt(f"synthetic_{id}_9{id}_")
             attempt = Attempt(f"{receipt.prefix}{LAB}.ipynb", "", "", id, receipt, datetime.min, 0)
-            graded = Graded((0,), 0, Marking("graded", tuple(marks.values())), {}, key)
+            graded = Graded((0,), 0, Marking(FileStatus.GRADED, tuple(marks.values())), {}, key)
             dossier = Dossier(Student(id, "Synthetic", "canvas"), (attempt,))
             save(db, LAB, [(id, dossier), (id, graded)])
 

@@ -1,12 +1,19 @@
 """What several tests share."""
 
+import sys
 from types import SimpleNamespace
+
+import pytest
 
 from benchmarks.synthetic import build_of
 from grader.labs.content import BUNDLED, Content
 
 ROOT = BUNDLED
 LABS = Content().labs()
+KERNELS = [pytest.param(sys.executable, id="installed")] + [
+    pytest.param(str(ROOT / f".venv-{name}/bin/python"), marks=getattr(pytest.mark, name), id=name)
+    for name in ("colab", "newest")
+]
 
 
 def reference(name):

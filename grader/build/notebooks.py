@@ -57,6 +57,7 @@ class Build:
     lab: Lab
     points: Mapping[str, float] = field(default_factory=dict)  # a course's own, by name
     frozen: Sequence[Check] = ()  # the checks, where they have been worked out already
+    ai_suggestions: bool = False  # whether Colab may suggest code in the graded version
 
     @cached_property
     def bench(self) -> Bench:
@@ -74,8 +75,11 @@ class Build:
         cells = list(self.cells(version))
         for number, cell in enumerate(cells):
             cell["id"] = cell["metadata"].get("nbgrader", {}).get("grade_id", f"cell-{number}")[:64]
+        # The instructor's version is also a source for nbgrader, which hands on its metadata.
+        no_ai = version != "workshop" and not self.ai_suggestions
+        colab: Json = {"generative_ai_disabled": True} if no_ai else {}
         metadata = {
-            "colab": {"provenance": [], "toc_visible": True},
+            "colab": colab | {"provenance": [], "toc_visible": True},
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
             "text_as_data": {"lab": self.lab.name, "format": FORMAT},

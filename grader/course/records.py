@@ -21,7 +21,7 @@ from grader.course.store import (
 )
 from grader.errors import UsageError
 from grader.intake.platforms import Receipt, Student
-from grader.marking.results import Mark, Marking
+from grader.marking.results import FileStatus, Mark, Marking
 from grader.names import checkpoint_id
 
 
@@ -187,7 +187,7 @@ def record_of(
 ) -> Record:
     if graded and dossier.attempts[graded.counted].forgotten:
         graded = None
-    marking = graded.marking if graded else Marking("not_graded")
+    marking = graded.marking if graded else Marking(FileStatus.NOT_GRADED)
     marks = {mark.name: mark for mark in marking.marks}
     latest = {override.name: override for override in decisions.overrides}
     overrides = {name: o for name, o in latest.items() if o.score is not None}
@@ -201,7 +201,7 @@ def record_of(
             points=points,
             mark=mark,
             text=graded.written.get(name, "") if graded else "",
-            auto=mark.share * points if mark else 0.0 if free else None,
+            auto=mark.score(points) if mark else 0.0 if free else None,
             manual=cell.score,
             extra=cell.extra or 0.0,
             reason=override.reason if override and override.score == cell.score else "",

@@ -32,7 +32,7 @@ def register(course: Course, exam: Exam, *, workshop: bool | None = None) -> Out
     from grader.labs.reading import read_lab
 
     checks = [task.visible for task in exam.tasks.values()]
-    build = Build(read_lab(course.content, lab), points, checks)
+    build = Build(read_lab(course.content, lab), points, checks, course.settings.ai_suggestions)
     in_full = bool(known and known.workshop) if workshop is None else workshop
     handed_out = build.text("workshop" if in_full else "graded")
     reveals = tuple(build.lab.reveals)

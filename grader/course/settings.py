@@ -22,6 +22,9 @@ timezone = {timezone}  # of the dates here and in file names, such as "America/C
 # corpus = "mine.txt"
 # topics = {{ file = "mine.csv", text = "body", label = "class" }}  # or "arxiv"
 
+# Graded notebooks turn Colab's AI suggestions off, unless you allow them.
+# ai_suggestions = true
+
 [late]
 policy = "none"  # or "percent_per_day", or "cutoff": late work earns nothing
 # percent_per_day = 10  # of the lab's points, for each day begun
@@ -97,6 +100,7 @@ class CourseSettings(Table, frozen=True):
     timezone: ZoneInfo = ZoneInfo("UTC")
     corpus: str = ""
     topics: Annotated[str | OwnTable, BeforeValidator(topic_set)] = ""
+    ai_suggestions: Annotated[bool, Field(strict=True)] = False
     late: Late = Late()
     labs: dict[str, LabSettings] = {}
 

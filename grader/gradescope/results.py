@@ -37,7 +37,7 @@ def tests(mark: Mark, assignment: Assignment) -> Iterator[Json]:
     verdict = f"{mark.status.replace('_', ' ').capitalize()}."
     yield {
         "name": mark.name if points else f"{mark.name} (no points)",
-        "score": mark.share * points,
+        "score": mark.score(points),
         "max_score": points,
         "status": "passed" if mark.status == "passed" else "failed",
         "output": "\n".join(filter(None, [verdict, shown, mark.diagnosis])),

@@ -13,7 +13,7 @@ from grader.intake.submissions import Submission
 from grader.intake.uploads import Unreadable, Upload
 from grader.marking.exam import Exam
 from grader.marking.memory import Memory
-from grader.marking.results import Marking, Result, fault
+from grader.marking.results import FileStatus, Marking, Result, fault
 from grader.marking.workers import Settings as Settings
 from grader.marking.workers import workers
 
@@ -59,7 +59,7 @@ def read(exam: Exam, submission: Submission) -> Reading:
         try:
             work = find_work(read_document(upload.read()), exam.release)
         except (Unreadable, WrongLab) as error:
-            status = "wrong_lab" if isinstance(error, WrongLab) else "unreadable"
+            status = FileStatus.WRONG_LAB if isinstance(error, WrongLab) else FileStatus.UNREADABLE
             refused.append((upload, Marking(status, concerns=(f"{upload.name} {error}.",))))
             continue
         except Exception as error:
@@ -72,7 +72,10 @@ def read(exam: Exam, submission: Submission) -> Reading:
         damaged = [m for u, m in refused if m.status == "unreadable" and ".ipynb" in u.name.lower()]
         concerns = tuple(f"An earlier file was graded, since {m.concerns[0]}" for m in damaged)
         return Reading(
-            submission.student, upload, work, Marking("graded", (), (*notes, *work.notes), concerns)
+            submission.student,
+            upload,
+            work,
+            Marking(FileStatus.GRADED, (), (*notes, *work.notes), concerns),
         )
     upload, marking = min(refused, key=lambda pair: pair[1].status != "wrong_lab")
     every = tuple(m.concerns[0] for _, m in refused[:5])

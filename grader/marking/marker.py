@@ -11,8 +11,8 @@ from grader.marking.exam import Exam
 from grader.marking.excuses import CannotMark, require_modules, require_syntax
 from grader.marking.mentions import Mentions
 from grader.marking.replay import Replay
-from grader.marking.results import Mark, Marking
-from grader.runtime.judging import Verdict
+from grader.marking.results import FileStatus, Mark, Marking
+from grader.runtime.judging import Status, Verdict
 from grader.runtime.probing import Outcome
 from grader.runtime.values import clip
 from grader.sandbox.launcher import Sandbox
@@ -37,9 +37,11 @@ def mark_work(exam: Exam, work: Work, sandbox: Sandbox) -> Marking:
         for name in exam.tasks:
             marker.marks[name] = marker.mark(name)
     except CannotMark as error:
-        return Marking("grader_error", concerns=(str(error),))
+        return Marking(FileStatus.GRADER_ERROR, concerns=(str(error),))
     notes = dict.fromkeys([*marker.skipped(), *marker.notes])
-    return Marking("graded", tuple(marker.marks.values()), tuple(notes), tuple(marker.concerns))
+    return Marking(
+        FileStatus.GRADED, tuple(marker.marks.values()), tuple(notes), tuple(marker.concerns)
+    )
 
 
 class Marker:
@@ -70,7 +72,7 @@ class Marker:
         elif name in self.work.used_reference:
             own = f" Your own answer:\n{verdict.evidence}" * (verdict.status != "not_attempted")
             evidence = f"The reference earns no marks.{own}"
-            verdict = replace(verdict, status="used_reference", evidence=evidence)
+            verdict = replace(verdict, status=Status.USED_REFERENCE, evidence=evidence)
         if not code and name in self.work.broken:
             code = self.work.broken[name].source
         return Mark(
@@ -85,11 +87,11 @@ class Marker:
 
     def absent(self, name: str) -> Verdict:
         if broken := self.work.broken.get(name):
-            return Verdict("crashed", f"Python cannot read it:\nSyntaxError: {broken.problem}")
+            return Verdict(Status.CRASHED, f"Python cannot read it:\nSyntaxError: {broken.problem}")
         if name in self.work.in_prose:
             advice = "Python runs only code cells, so it was never defined. Move it to a code cell."
-            return Verdict("not_attempted", f"`{name}` is in a Markdown (text) cell.", advice)
-        return Verdict("not_attempted", f"The file has no finished `{name}` of your own.")
+            return Verdict(Status.NOT_ATTEMPTED, f"`{name}` is in a Markdown (text) cell.", advice)
+        return Verdict(Status.NOT_ATTEMPTED, f"The file has no finished `{name}` of your own.")
 
     def best_try(self, name: str, end: int) -> Verdict | None:
         """One mistake costs once, and what passed in the notebook passes here."""
@@ -128,7 +130,9 @@ class Marker:
             statements = self.work.statements
             raised = [o for i, o in sorted(alone.failures.items()) if name in statements[i].binds]
             return (
-                Verdict("crashed", f"Defining it failed:\n{raised[-1].detail}") if raised else None
+                Verdict(Status.CRASHED, f"Defining it failed:\n{raised[-1].detail}")
+                if raised
+                else None
             )
         if any(outcome.error == "PermissionError" for outcome in best.outcomes):
             self.concerns.append(f"{name} tried something that the sandbox refuses, and failed.")

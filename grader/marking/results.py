@@ -1,40 +1,63 @@
 """What grading gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from grader.intake.uploads import Upload
+from grader.runtime.judging import Status
+
+
+class FileStatus(StrEnum):
+    GRADED = "graded"
+    UNREADABLE = "unreadable"
+    WRONG_LAB = "wrong_lab"
+    GRADER_ERROR = "grader_error"
+    NOT_GRADED = "not_graded"  # in a course, until its turn comes
 
 
 @dataclass(frozen=True)
 class Mark:
     name: str
-    status: str  # passed, wrong, crashed, timeout, not_attempted or used_reference
-    share: float  # of the function's points: 1, 0.5 or 0
+    status: Status
+    share: float | None  # of the function's points: 1, 0.5 or 0; None if it is undecided
     mistake: str | None = None
     evidence: str = ""
     diagnosis: str = ""
     code: str = ""  # the student's statements behind this answer
+    secret: bool = False  # the evidence is an input from the secret seed
+    concern: str = ""  # what a person should look at, if the function carries points
 
     @property
     def message(self) -> str:
         return "\n".join(filter(None, [self.evidence, self.diagnosis]))
+
+    def score(self, points: float) -> float | None:
+        """A function that carries no points has nothing to decide."""
+        return None if self.share is None and points else (self.share or 0) * points
 
 
 @dataclass(frozen=True)
 class Marking:
     """The outcome for one student's work, whoever they are and whatever the points."""
 
-    status: str  # graded, unreadable, wrong_lab or grader_error
+    status: FileStatus
     marks: tuple[Mark, ...] = ()
     notes: tuple[str, ...] = ()
     concerns: tuple[str, ...] = ()  # notes that a person should read
 
+    def at_stake(self, points: Mapping[str, float]) -> "Marking":
+        """With these points to decide, a function's trouble becomes the file's."""
+        marks = [mark for mark in self.marks if points.get(mark.name)]
+        concerns = [*self.concerns, *(mark.concern for mark in marks if mark.concern)]
+        status = FileStatus.GRADER_ERROR if any(m.share is None for m in marks) else self.status
+        return replace(self, status=status, concerns=tuple(dict.fromkeys(concerns)))
+
 
 def fault(error: Exception) -> Marking:
     cause = f"The grader failed on this file ({type(error).__name__}: {error})."
-    return Marking("grader_error", concerns=(f"{cause} It has no mark: grade it again.",))
+    return Marking(FileStatus.GRADER_ERROR, concerns=(f"{cause} It has no mark: grade it again.",))
 
 
 @dataclass(frozen=True)
@@ -43,17 +66,19 @@ class Result:
     upload: Upload  # the file that counted
     marking: Marking
     written: Mapping[str, str] = field(default_factory=dict)
+    passed_over: Mapping[Upload, str] = field(default_factory=dict)  # each preferred file, and why
 
     def score(self, points: Mapping[str, float]) -> float | None:
-        if self.marking.status != "graded":
+        if self.marking.at_stake(points).status != FileStatus.GRADED:
             return None
-        return sum(mark.share * points[mark.name] for mark in self.marking.marks)
+        return sum(mark.score(points[mark.name]) or 0.0 for mark in self.marking.marks)
 
     def as_json(self, points: Mapping[str, float]) -> dict[str, Any]:
+        marking = self.marking.at_stake(points)
         answers = {
             mark.name: {
                 "status": mark.status,
-                "score": mark.share * points[mark.name],
+                "score": mark.score(points[mark.name]),
                 "max_score": points[mark.name],
                 "mistake": mark.mistake,
                 "message": mark.message,
@@ -63,10 +88,10 @@ class Result:
         return {
             "student": self.student,
             "file": self.upload.path,
-            "status": self.marking.status,
+            "status": marking.status,
             "score": self.score(points),
             "max_score": sum(points.values()),
-            "notes": [*self.marking.concerns, *self.marking.notes],
-            "needs_a_person": bool(self.marking.concerns),
+            "notes": [*marking.concerns, *marking.notes],
+            "needs_a_person": bool(marking.concerns),
             "answers": answers,
         }

@@ -7,7 +7,7 @@ from typing import Any
 from IPython.display import display
 
 from grader.runtime.fetching import DataError
-from grader.runtime.judging import Verdict, judge, thaw
+from grader.runtime.judging import Status, Verdict, judge, thaw
 from grader.runtime.probing import Outcome, Scope, arguments, observe_all
 from grader.runtime.values import Plain, clip, difference, plain, show
 from grader.runtime.views import GOOD, LOOKS, WAITING, Card, table, verdict_card
@@ -56,7 +56,9 @@ class Checkpoint:
         check, answer = self.checks[name], self.notebook.get(name)
         if not callable(answer):
             found = "is not defined" if answer is None else "has been overwritten with a value"
-            return Verdict("not_attempted", f"`{name}` {found}. Run the cell with `def {name}`.")
+            return Verdict(
+                Status.NOT_ATTEMPTED, f"`{name}` {found}. Run the cell with `def {name}`."
+            )
         self.kit.update({n: self.notebook.get(n) for n in self.checks})
         outcomes = observe_all(answer, check.probes, self.kit, check.seconds)
         verdict = judge(check, outcomes)
@@ -69,7 +71,9 @@ class Checkpoint:
             return verdict
         passed = f"Right on all {len(outcomes)} test inputs."
         if unfinished := self.unfinished(check.real_needs):
-            return Verdict("passed", f"{passed} Its run on the real data waits for {unfinished}.")
+            return Verdict(
+                Status.PASSED, f"{passed} Its run on the real data waits for {unfinished}."
+            )
         return self.on_real_data(name, outcomes, passed)
 
     def on_real_data(self, name: str, outcomes: list[Outcome], passed: str) -> Verdict:
@@ -78,7 +82,7 @@ class Checkpoint:
             try:
                 ready = arguments(probe, self.kit)
             except DataError as error:
-                return Verdict("passed", f"{passed} It has not run on the real data. {error}")
+                return Verdict(Status.PASSED, f"{passed} It has not run on the real data. {error}")
             outcomes += observe_all(
                 self.notebook[name], [probe], self.kit, check.limit(probe), ready
             )
@@ -88,7 +92,7 @@ class Checkpoint:
             passed += (
                 f" {probe.story}: {clip(show(outcomes[-1].value), 60)}, which fits the baseline."
             )
-        return Verdict("passed", passed)
+        return Verdict(Status.PASSED, passed)
 
     def unfinished(self, names: list[str]) -> str:
         return " and ".join(f"`{n}`" for n in names if self.verdict(n).status not in USABLE)

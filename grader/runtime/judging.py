@@ -1,6 +1,7 @@
 """From the outcomes of a function's probes to a verdict that a student can act on."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from grader.runtime.matching import Mistake, is_tally, passes, recognise, surprise
@@ -37,9 +38,19 @@ def thaw(frozen: dict[str, Any]) -> Check:
     return Check(**{**frozen, **probes, "mistakes": mistakes})
 
 
+class Status(StrEnum):
+    PASSED = "passed"
+    WRONG = "wrong"
+    CRASHED = "crashed"
+    TIMEOUT = "timeout"
+    NOT_ATTEMPTED = "not_attempted"
+    USED_REFERENCE = "used_reference"
+    UNDECIDED = "undecided"  # it failed, but perhaps through no fault of its own
+
+
 @dataclass(frozen=True)
 class Verdict:
-    status: str  # passed, wrong, crashed, timeout, not_attempted or used_reference
+    status: Status
     evidence: str = ""  # the smallest failing input, what was expected and what came back
     diagnosis: str = ""
     mistake: str | None = None
@@ -61,15 +72,15 @@ def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
     probes = check.probes + check.real
     fails = [i for i, outcome in enumerate(outcomes) if not passes(probes[i], outcome)]
     if not fails:
-        return Verdict("passed")
+        return Verdict(Status.PASSED)
     if any(outcome.unsteady for outcome in outcomes):
         named = [m for m in check.mistakes if m.outcomes[0].unsteady]
         name, diagnosis = (named[0].name, named[0].diagnosis) if named else NOT_REPEATABLE
-        return Verdict("wrong", "Two identical calls gave different results.", diagnosis, name)
+        return Verdict(Status.WRONG, "Two identical calls gave different results.", diagnosis, name)
 
     probe, outcome = probes[fails[0]], outcomes[fails[0]]
     if outcome.error == "NotImplementedError":
-        return Verdict("not_attempted", "It still reaches `raise NotImplementedError()`.")
+        return Verdict(Status.NOT_ATTEMPTED, "It still reaches `raise NotImplementedError()`.")
     call = "" if probe.via else f"{check.name}({probe.inputs})"
     if outcome.error in STOPPED or (probe.figure and outcome.error == "MemoryError"):
         return replace(stopped(check, probe, outcome), call=call)
@@ -80,7 +91,9 @@ def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
         if mistake is None and not outcome.error:
             mistake, diagnosis = constant_error(probes, outcomes) or (None, "")
     evidence = f"{probe.story}:\n{outcome.detail or contrast(check, probe, outcome)}"
-    return Verdict("crashed" if outcome.error else "wrong", evidence, diagnosis, mistake, call)
+    return Verdict(
+        Status.CRASHED if outcome.error else Status.WRONG, evidence, diagnosis, mistake, call
+    )
 
 
 def stopped(check: Check, probe: Probe, outcome: Outcome) -> Verdict:
@@ -96,7 +109,7 @@ def stopped(check: Check, probe: Probe, outcome: Outcome) -> Verdict:
         else "This input is small, so look for a loop that never ends."
     )
     evidence = "\n".join([f"{probe.story}:", f"{what}.", *outcome.detail.splitlines()[1:]])
-    return Verdict("timeout", evidence, diagnosis, too_slow=bool(probe.figure))
+    return Verdict(Status.TIMEOUT, evidence, diagnosis, too_slow=bool(probe.figure))
 
 
 def contrast(check: Check, probe: Probe, outcome: Outcome) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.runtime.checkpoint import Checkpoint
-from grader.runtime.judging import Verdict
+from grader.runtime.judging import Status, Verdict
 from grader.runtime.probing import Answer
 
 
@@ -28,7 +28,7 @@ class WorkshopCheckpoint(Checkpoint):
         if not self.borrowed(name):
             return super().examine(name)
         back = f'To go back to your own, delete `use_reference("{name}")` and run your cell again.'
-        return Verdict("used_reference", f"Later cells will run with it. {back}")
+        return Verdict(Status.USED_REFERENCE, f"Later cells will run with it. {back}")
 
     def remark(self, names: list[str]) -> str:
         borrowed = " and ".join(f"`{name}`" for name in names if self.borrowed(name))

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import shutil
 
 import pytest
@@ -72,3 +73,11 @@ def test_handing_out_an_open_labs_answers_gets_a_warning(week, first, second, wa
     for said in (grader("release", "lab22", "--course", week.folder), week.run("release")):
         assert said.status == 0
         assert (f"warning: lab22 hands out answers of {LAB}" in said.err) == warns
+
+
+@pytest.mark.parametrize(("setting", "off"), [("", True), ("ai_suggestions = true", None)])
+def test_colabs_ai_suggestions_are_off_unless_the_course_allows_them(week, setting, off):
+    week.configure(setting)
+    week.run("release")
+    notebook = json.loads((week.folder / "release" / LAB / FILE).read_text())
+    assert notebook["metadata"]["colab"].get("generative_ai_disabled") == off

@@ -12,19 +12,14 @@ from grader.audit.trial import audit
 from grader.labs import measuring
 from grader.labs.linking import definitions
 from grader.runtime.values import difference
-from tests.support import LABS, ROOT, build_of
+from tests.support import KERNELS, LABS, ROOT, build_of
 
 pytestmark = pytest.mark.parametrize("name", LABS)
-COLAB = pytest.param(str(ROOT / ".venv-colab/bin/python"), marks=pytest.mark.colab, id="colab")
-PYTHONS = pytest.mark.parametrize("python", [pytest.param(None, id="pinned"), COLAB])
+PYTHONS = pytest.mark.parametrize("python", KERNELS)
 
 
 def committed(folder, name):
     return json.loads((ROOT / folder / f"{build_of(name).lab.stem}.ipynb").read_text("utf-8"))
-
-
-def run(notebook, python, **options):
-    return execute(notebook, python, **options) if python else execute(notebook, **options)
 
 
 def test_the_committed_notebooks_are_not_stale(name):
@@ -41,7 +36,7 @@ def test_the_measurements_reproduce_the_baselines(name):
 
 @PYTHONS
 def test_the_instructor_notebook_passes_and_reproduces_every_baseline(name, python):
-    solved = run(committed("solutions", name), python, strict=True)
+    solved = execute(committed("solutions", name), python, strict=True)
     baselines = build_of(name).lab.content.baselines(name)
     assert set(solved.statuses.values()) == {"passed"}
     assert set(solved.figures) == set(baselines)
@@ -58,7 +53,7 @@ def test_the_instructor_notebook_passes_and_reproduces_every_baseline(name, pyth
 @PYTHONS
 def test_an_untouched_notebook_runs_to_its_end_and_passes_nothing(name, python):
     for notebook in committed("notebooks", name), build_of(name).notebook("graded"):
-        assert set(run(notebook, python).statuses.values()) == {"not_attempted"}
+        assert set(execute(notebook, python).statuses.values()) == {"not_attempted"}
 
 
 def test_the_audit_finds_nothing(name):

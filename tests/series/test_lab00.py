@@ -48,10 +48,8 @@ def test_it_checks_every_data_set_that_a_lab_uses(lab):
 
 
 def test_the_tested_versions_are_those_that_the_labs_are_tested_with(lab):
-    pins = (ROOT / "requirements-colab.txt").read_text().splitlines()
-    assert {f"{name}=={version}".rstrip("=") for name, version in lab["TESTED"].items()} <= set(
-        pins
-    )
+    colab = Content().merged("data/colab.toml")
+    assert lab["TESTED"].items() <= (colab["libraries"] | colab["kernel"]).items()
 
 
 def test_a_library_is_as_tested_different_or_missing(lab):

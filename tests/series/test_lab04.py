@@ -5,7 +5,6 @@ import itertools
 import json
 import re
 import subprocess
-import sys
 from collections import Counter
 from functools import cache
 from types import SimpleNamespace
@@ -19,7 +18,7 @@ from scipy.special import softmax
 from tokenizers import Tokenizer, models, trainers
 
 from grader.labs.linking import joined
-from tests.support import ROOT, build_of, figures, loaded, reference
+from tests.support import KERNELS, ROOT, build_of, figures, loaded, reference
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 weights = st.lists(st.integers(0, 9), min_size=1, max_size=30).filter(any)
@@ -233,13 +232,7 @@ print(json.dumps(seen))
 """
 
 
-@pytest.mark.parametrize(
-    "python",
-    [
-        pytest.param(sys.executable, id="pinned"),
-        pytest.param(ROOT / ".venv-colab/bin/python", marks=pytest.mark.colab, id="colab"),
-    ],
-)
+@pytest.mark.parametrize("python", KERNELS)
 def test_the_boxes_answer_typing_and_taps_and_keep_text_as_text(python):
     source, path = build_of("lab04").lab, ROOT / "baselines/lab04_widgets.py"
     linked = source.link(["autocomplete_box", "corrector_box"], path) + source.link(["build_vocab"])
