@@ -1,27 +1,15 @@
 """Lab 0's look at the runtime. Each check returns a line to read, whatever it finds."""
 
+import importlib
 import shutil
 import subprocess
 import sys
+import warnings
 from importlib import metadata
 
-import psutil
+from grader.authoring import colab_versions, dataset
 
-from grader.authoring import dataset
-
-# Colab's versions, as in requirements-colab.txt.
-TESTED = {
-    "numpy": "2.1.3",
-    "scipy": "1.16.3",
-    "pandas": "2.2.3",
-    "matplotlib": "3.10.0",
-    "scikit-learn": "1.6.1",
-    "nltk": "3.9.1",
-    "ipywidgets": "7.7.1",
-    "pooch": "1.9.0",
-    "tqdm": "4.67.3",
-    "pyarrow": "",  # any version
-}
+OF_THE_KERNEL = ("ipykernel", "ipython", "nbformat")  # which is running, so it has them
 DATA_SETS = ["shakespeare", "reviews", "speeches", "passages", "misspellings"]
 PRACTICE_SECRET = "LAB_PRACTICE"
 
@@ -34,14 +22,23 @@ def check_python() -> str:
 
 
 def check_library(name: str, tested: str) -> str:
+    advice = f"run %pip install {name} in a new cell, then restart"
     try:
         found = metadata.version(name)
+        with warnings.catch_warnings(action="ignore"):
+            importlib.import_module(name.replace("scikit-learn", "sklearn"))
     except metadata.PackageNotFoundError:
-        return f"✗ {name} is missing: run %pip install {name} in a new cell, then restart"
+        return f"✗ {name} is missing: {advice}"
+    except Exception as error:
+        return f"✗ {name} does not load ({error}): {advice}"
     return f"✓ {name} {found}" if tested in (found, "") else f"! {name} {found} (tested: {tested})"
 
 
 def check_memory() -> str:
+    try:
+        import psutil
+    except ImportError:
+        return "· memory: not known, since psutil is missing (a lab may need 2 GB)"
     free = psutil.virtual_memory().available / 2**30
     if free >= 2:
         return f"✓ memory: {free:.1f} GB free"
@@ -49,7 +46,9 @@ def check_memory() -> str:
 
 
 def check_runtime() -> list[str]:
-    libraries = [check_library(name, tested) for name, tested in TESTED.items()]
+    libraries = [
+        check_library(*pair) for pair in colab_versions.items() if pair[0] not in OF_THE_KERNEL
+    ]
     return [check_python(), *libraries, check_memory()]
 
 

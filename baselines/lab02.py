@@ -68,7 +68,7 @@ def sentences_and_labels() -> tuple[Sentences, list[str]]:
 
 
 def pairs_counted(count_word_pairs_: Any, sentences: Sentences, labels: list[str]) -> int:
-    return int(np.sum(count_word_pairs_(sentences, labels)))
+    return int(np.asarray(count_word_pairs_(sentences, labels)).sum())
 
 
 def small_matrix() -> tuple[np.ndarray]:

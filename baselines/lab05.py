@@ -186,7 +186,7 @@ def gradient_length(weight_gradients_: Any, counts: csr_matrix, labels: np.ndarr
     size, words = int(labels.max()) + 1, counts.shape[1]
     W = np.sin(np.arange(size * words)).reshape(size, words) / 10
     dW, db = weight_gradients_(counts, labels, W, np.arange(size) / size, 0.1)
-    return float(np.linalg.norm(np.append(dW, db)))
+    return float(np.linalg.norm(np.append(np.asarray(dW), np.asarray(db))))
 
 
 def two_systems() -> tuple[np.ndarray, np.ndarray]:

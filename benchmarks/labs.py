@@ -5,7 +5,6 @@ python -m benchmarks.labs [LAB...] [--keep DIR]
 
 import argparse
 import json
-import os
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -14,16 +13,17 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
+
+from benchmarks.kernel import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
 REPORT = """\
 import json as _json, resource as _resource
 _usage = _resource.getrusage(_resource.RUSAGE_SELF)
 print(_json.dumps({
-    "figures": checkpoint.figures,
+    "figures": {name: reading.value for name, reading in checkpoint.readings.items()},
     "statuses": {name: checkpoint.verdict(name).status for name in checkpoint.checks},
     "cpu_seconds": _usage.ru_utime + _usage.ru_stime,
     "peak_megabytes": _usage.ru_maxrss / 1024,
@@ -65,13 +65,10 @@ def execute(
     """Run all, in an empty folder. Any traceback raises; with `strict`, a failed checkpoint too."""
     notebook = nbformat.reads(json.dumps(notebook), 4)
     notebook.cells.append(nbformat.v4.new_code_cell(REPORT))
-    manager = AsyncKernelManager(transport="ipc" if os.name == "posix" else "tcp")
-    manager._kernel_spec = KernelSpec(argv=[python, "-m", "ipykernel", "-f", "{connection_file}"])
-    environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-    environment |= {"NBGRADER_EXECUTION": "autograde"} if strict else {}
-    environment |= {"TEXT_AS_DATA_CACHE": str(cache)} if cache else {}
     with tempfile.TemporaryDirectory() as folder:
-        manager.ip = f"{folder}/kernel" if manager.transport == "ipc" else manager.ip
+        environment = prepare(manager := AsyncKernelManager(), python, folder)
+        environment |= {"NBGRADER_EXECUTION": "autograde"} if strict else {}
+        environment |= {"TEXT_AS_DATA_CACHE": str(cache)} if cache else {}
         client = NotebookClient(
             notebook, km=manager, timeout=600, iopub_timeout=60, startup_timeout=300
         )

@@ -19,9 +19,10 @@ from grader.runtime.values import plain, shape
 if TYPE_CHECKING:
     from grader.runtime.checkpoint import Checkpoint
 
-# The notebook and the grader supply these two; they are declared here for type checkers.
+# The notebook and the grader supply these three; they are declared here for type checkers.
 checkpoint: "Checkpoint"
 dataset: Callable[[str], DataSet]
+colab_versions: dict[str, str]  # by library; empty where any version will do
 
 Cases = Callable[[np.random.Generator], Iterable[Probe]]
 

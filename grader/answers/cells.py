@@ -1,4 +1,4 @@
-"""A file's cells, whatever it is called. Only their type and text are trusted."""
+"""A file's cells, whatever it is called. Only their type and text can earn a mark."""
 
 import json
 import re
@@ -19,6 +19,8 @@ class Cell:
     is_code: bool
     text: str
     grade_id: str = ""
+    count: int = 0  # its place in the order that cells were last run in; 0 if it never was
+    shown: str = ""  # the saved text of what it displayed
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,20 @@ def notebook_cells(text: str) -> list[Cell]:
             case _:
                 grade_id = ""
         is_code = cell.get("cell_type") not in ("markdown", "raw")
-        found.append(Cell(is_code, unix(source), grade_id))
+        count = count if isinstance(count := cell.get("execution_count"), int) else 0
+        found.append(Cell(is_code, unix(source), grade_id, count, displayed(cell.get("outputs"))))
     return found
+
+
+def displayed(outputs: object) -> str:
+    texts = []
+    for output in outputs if isinstance(outputs, list) else ():
+        match output:
+            case {"data": {"text/plain": str(text)}}:
+                texts.append(text)
+            case {"data": {"text/plain": list(lines)}}:
+                texts.append("".join(map(str, lines)))
+    return "\n".join(texts)
 
 
 def script_cells(text: str) -> list[Cell]:

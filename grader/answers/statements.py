@@ -3,14 +3,16 @@
 import ast
 import hashlib
 import re
+import sys
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 from grader.intake.uploads import Unreadable
-from grader.names import first_line, names_in
+from grader.names import first_line
+from grader.runtime.scopes import imports_in, names_in
 
 Kind = Literal["definition", "import", "other", "prose", "magic", "broken"]
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -25,6 +27,7 @@ PIECES = re.compile(
     re.DOTALL,
 )
 CONTINUES = re.compile(r"(else|elif|except|finally)\b|[)\]}]")
+NEWER_SYNTAX = re.compile(r"""(?i)f-string|\b(f|rf|fr)["']|(def|class) \w+\[|\btype \w+ *[=\[]""")
 BEGINS = re.compile(r"(def|class|import|from) |@")
 
 warnings.filterwarnings(
@@ -38,10 +41,15 @@ class Statement:
     source: str
     binds: frozenset[str] = frozenset()
     uses: frozenset[str] = frozenset()
+    changes: frozenset[str] = frozenset()  # in place, as `table[key] = 1` and `seen.add(x)` do
     fingerprint: str = ""  # the same for two statements that differ only in layout and comments
     calls: tuple[tuple[str, str], ...] = ()  # such as ("checkpoint", "prob")
     modules: frozenset[str] = frozenset()  # that it imports, at any depth
+    parameters: tuple[str, ...] | None = None  # of the function that it defines
+    docstring: str = ""
+    provided: bool = False  # it is the lab's, or stands inside the guard of a provided cell
     problem: str = ""  # the syntax error
+    doubtful: bool = False  # Colab's Python may read it all the same
 
 
 @lru_cache(maxsize=512)  # a class hands in the same provided cells again and again
@@ -65,8 +73,12 @@ def salvaged(text: str) -> list[Statement]:
             return [Statement("prose", text)]
         line = error.text.strip() if isinstance(error, SyntaxError) and error.text else ""
         problem = f"{getattr(error, 'msg', 'it is nested too deeply')}\n  {line[:120]}".strip()
-        defines = re.findall(r"(?m)^[ \t]*(?:def +(\w+)|(\w+) *= *lambda)", text)
-        return [Statement("broken", text, frozenset(map("".join, defines)), problem=problem)]
+        bound = re.findall(r"(?m)^[ \t]*def +(\w+)|^(?:class +(\w+)|(\w+) *=)", text)
+        doubtful = not isinstance(error, SyntaxError | ValueError) or (
+            sys.version_info < (3, 12) and bool(NEWER_SYNTAX.search(problem))
+        )
+        names = frozenset(map("".join, bound))
+        return [Statement("broken", text, names, problem=problem, doubtful=doubtful)]
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -93,9 +105,17 @@ def parsed(text: str) -> Iterator[Statement]:
         text = without_magics(text)
         tree = ast.parse(text, "<cell>")
     require_few(len(tree.body))
-    lines = text.split("\n")
-    for node in tree.body:
+    yield from each_of(tree.body, text.split("\n"))
+
+
+def each_of(nodes: list[ast.stmt], lines: list[str]) -> Iterator[Statement]:
+    for node in nodes:
         match node:
+            case ast.If(ast.Compare(ast.Constant("checkpoint"), [ast.NotIn()]), _, work):
+                match work:
+                    case [ast.If(ast.Call(ast.Attribute(ast.Name("checkpoint"), "ready")), body)]:
+                        work = body
+                yield from (replace(s, provided=True) for s in each_of(work, lines))
             case ast.Expr(ast.Constant(str(prose))):
                 yield Statement("prose", prose)
             case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), _), args)):
@@ -134,22 +154,55 @@ def described(node: ast.stmt, lines: list[str]) -> Statement:
     )
     source = ast.unparse(node) if shares_a_line else "\n".join(lines[first - 1 : last])
 
-    calls, modules = [], set[str]()
-    for inner in ast.walk(node):
+    nodes, calls, changes = list(ast.walk(node)), [], set[str]()
+    for inner in nodes:
         match inner:
             case ast.Call(ast.Name("checkpoint" | "use_reference" as f), [ast.Constant(str(name))]):
                 calls.append((f, name))
-            case ast.Import(aliases):
-                modules |= {alias.name for alias in aliases}
-            case ast.ImportFrom(str(module), aliases):
-                modules |= {module, *(f"{module}.{alias.name}" for alias in aliases)}
+            case (
+                ast.Expr(ast.Call(ast.Attribute(target)))
+                | ast.Subscript(target, _, ast.Store() | ast.Del())
+                | ast.Attribute(target, _, ast.Store())
+            ):
+                while isinstance(target, ast.Subscript | ast.Attribute):
+                    target = target.value
+                changes.add(getattr(target, "id", ""))
 
     kind: Kind = "import" if isinstance(node, ast.Import | ast.ImportFrom) else "other"
-    essence: list[ast.AST] = [node]
-    if isinstance(node, ast.FunctionDef):
-        # A stub is still the stub if a later release rewords its docstring or its types.
-        essence = [*decorators, ast.Name(node.name), *node.body[bool(ast.get_docstring(node)) :]]
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        kind = "definition"
-    fingerprint = hashlib.sha256("".join(map(ast.dump, essence)).encode()).hexdigest()[:24]
-    return Statement(kind, source, *names_in(source), fingerprint, tuple(calls), frozenset(modules))
+    parameters, docstring = None, ""
+    match node:
+        case ast.FunctionDef(args=args):
+            kind, docstring = "definition", ast.get_docstring(node) or ""
+            parameters = tuple(argument.arg for argument in args.posonlyargs + args.args)
+            # A stub is still the stub if a later release rewords its docstring or its types.
+            essence = [*decorators, ast.Name(node.name), *node.body[bool(docstring) :]]
+            compared = [inner for part in essence for inner in ast.walk(part)]
+        case ast.Assign(value=ast.Lambda(args)):
+            parameters, compared = tuple(argument.arg for argument in args.args), nodes
+        case _:
+            kind, compared = "definition" if isinstance(node, ast.ClassDef) else kind, nodes
+    binds, uses = names_in(source)
+    return Statement(
+        kind,
+        source,
+        binds,
+        uses,
+        changes=uses & changes,
+        fingerprint=fingerprint(compared),
+        calls=tuple(calls),
+        modules=imports_in(nodes),
+        parameters=parameters,
+        docstring=docstring,
+    )
+
+
+def fingerprint(nodes: list[ast.AST]) -> str:
+    """Node by node, since `ast.dump` runs out of stack on a long chain of `elif`."""
+
+    def outline(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(outline, value))
+        return ... if isinstance(value, ast.AST) else value
+
+    flat = [(type(n).__name__, [outline(getattr(n, f, None)) for f in n._fields]) for n in nodes]
+    return hashlib.sha256(repr(flat).encode()).hexdigest()[:24]

@@ -1,54 +1,47 @@
-"""Telling a student's own statements from the release's, and one lab from another."""
+"""A file's Work: the student's own statements, and those of the lab's that they need."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 
 from grader.answers.cells import Cell, Document
+from grader.answers.dependencies import Dependencies, is_data_work
+from grader.answers.identity import check_lab
+from grader.answers.release import Release, is_machinery
 from grader.answers.statements import STATEMENT_LIMIT, Statement, require_few, statements_of
-from grader.intake.uploads import Unreadable
+from grader.answers.written import written_answers
 
-MACHINERY = {
-    "checkpoint",
-    "use_reference",
-    "_runtime",
-    "_probes",
-    "_references",
-    "_frozen",
-    "_start",
-}
-
-
-class WrongLab(Exception):
-    """The message completes a sentence that starts with the file's name."""
-
-
-@dataclass(frozen=True)
-class Release:
-    """What was handed out, so far as it matters for reading what comes back."""
-
-    lab: str
-    functions: Mapping[str, tuple[str, ...]]  # the graded functions of each lab in the series
-    fingerprints: frozenset[str]
-    questions: Mapping[str, str]  # each written question's name, and the cell that asks it
-    prose: frozenset[str]  # the other text cells
+Found = Sequence[tuple[Cell, Statement]]
+# A checkpoint's title or a row of the closing table, as every release has shown them.
+SHOWN = re.compile(r"(?m)^ {0,2}([✓✗]) (\w+)(?:: | \(stretch\)|  )")
+UNFINISHED = re.compile(r"(?m)^\s*raise NotImplementedError")
 
 
 @dataclass(frozen=True)
 class Work:
-    statements: tuple[Statement, ...]  # the student's own, and the imports that they need
-    checkpoints: Mapping[str, tuple[int, ...]]  # how many of them come before each checkpoint
-    broken: Mapping[str, Statement]  # answers with a syntax error
+    statements: tuple[Statement, ...]
+    orders: tuple[
+        tuple[int, ...], ...
+    ]  # as the cells were last run, if that is known; as they stand
+    datasets: frozenset[str]  # that the answers come to use
+    stubs: frozenset[str]  # those that are still in the file
     in_prose: frozenset[str]  # answers in a text cell
     used_reference: frozenset[str]
-    written: Mapping[str, str]
-    notes: tuple[str, ...]
+    shown_passed: frozenset[str]  # by the saved output, which can only ever ask for a person
+    shown_failed: frozenset[str]
+    # Neither of these bears on a mark.
+    written: Mapping[str, str] = field(compare=False)
+    notes: tuple[str, ...] = field(compare=False)
 
-
-def fingerprints(code: Iterable[str]) -> frozenset[str]:
-    return frozenset(s.fingerprint for text in code for s in statements_of(text) if s.fingerprint)
+    def progress(self, release: Release) -> int:
+        """2 if a function has been written; 1 if there is some other sign of work; else 0."""
+        answers = [s for s in self.statements if s.binds & release.stubs.keys()]
+        if any(not UNFINISHED.search(statement.source) for statement in answers):
+            return 2
+        return int(bool(answers or self.in_prose or self.written))
 
 
 def every_statement(document: Document) -> Iterator[tuple[Cell, Statement]]:
@@ -61,111 +54,86 @@ def find_work(document: Document, release: Release) -> Work:
     found = list(islice(every_statement(document), STATEMENT_LIMIT + 1))
     require_few(len(found))
     check_lab([statement for _, statement in found], release, document.is_script)
-    functions = release.functions[release.lab]
-    own = [(cell, s) for cell, s in found if s.kind != "import" and is_own(s, release)]
-    # Imports are the slow part of a replay, so those that nothing mentions are left out.
-    mentioned = set(functions).union(*(s.uses for _, s in own))
-    by_name = any({"eval", "exec", "globals"} & s.uses for _, s in own)
 
-    statements: list[Statement] = []
-    checkpoints = defaultdict(list)
-    for _, s in found:
-        needed = s.kind == "import" and (s.binds & mentioned or not s.binds)
-        if needed or (is_own(s, release) and (s.kind != "import" or by_name)):
-            statements.append(s)
-        for name in (name for call, name in s.calls if call == "checkpoint"):
-            checkpoints[name].append(len(statements))
+    stubs = {stub.fingerprint: name for name, stub in release.stubs.items()}
+    provided = {statement.fingerprint for statement in release.provided}
+    code = [
+        (cell, as_provided(s) if s.fingerprint in provided else s)
+        for cell, s in found
+        if s.kind not in ("prose", "magic") and s.fingerprint not in stubs
+    ]
+    own = [(cell, s) for cell, s in code if not (s.provided or is_machinery(s))]
+    kept, reached = relevant([*missing(code, release), *code], release)
+    as_they_stand = tuple(range(len(kept)))
+    as_run = tuple(sorted(as_they_stand, key=lambda i: kept[i][0].count))
 
     prose = "\n".join(s.source for _, s in found if s.kind == "prose")
+    signs = {(sign, name) for cell in document.cells for sign, name in SHOWN.findall(cell.shown)}
+    passed, failed = (frozenset(n for sign, n in signs if sign == shown) for shown in "✓✗")
+    loaders = "".join(s.source for name in reached for s in release.hidden.get(name, ()))
+    loaders += "".join(s.source for _, s in kept if s.provided and "dataset" in s.uses)
     return Work(
-        statements=tuple(statements),
-        checkpoints={name: tuple(checkpoints[name]) for name in functions},
-        broken={name: s for _, s in found if s.kind == "broken" for name in s.binds},
-        in_prose=frozenset(re.findall(r"\bdef +(\w+) *\(", prose)) & set(functions),
-        used_reference=frozenset(
-            n for _, s in found for call, n in s.calls if call == "use_reference"
-        ),
+        statements=tuple(statement for _, statement in kept),
+        orders=tuple(dict.fromkeys([as_run, as_they_stand])),
+        datasets=frozenset(re.findall(r"""\bdataset\(["'](\w+)["']\)""", loaders)),
+        stubs=frozenset(stubs[s.fingerprint] for _, s in found if s.fingerprint in stubs),
+        in_prose=frozenset(re.findall(r"\bdef +(\w+) *\(", prose)) & release.stubs.keys(),
+        used_reference=frozenset(n for _, s in code for f, n in s.calls if f == "use_reference"),
+        shown_passed=passed,
+        shown_failed=failed - passed,
         written=written_answers(document, release),
-        notes=tuple(repairs(document, found, own, functions, set(checkpoints))),
+        notes=tuple(repairs(document, found, own, tuple(release.stubs))),
     )
 
 
-def is_own(statement: Statement, release: Release) -> bool:
-    """Not a stub, a folded solution, a provided cell or the checkpoints' machinery."""
-    if statement.kind in ("prose", "magic", "broken"):
-        return False
-    if statement.fingerprint in release.fingerprints or statement.binds & MACHINERY:
-        return False
-    if statement.kind == "definition":
-        return not statement.source.startswith("@checkpoint.solution")
-    if statement.source.startswith('if "checkpoint" not in globals():'):
-        # A provided cell, edited or from another release: it matters only if it defines something.
-        return bool(re.search(r"\b(def|lambda|import) ", statement.source))
-    return "\n" in statement.source or not statement.uses & MACHINERY
+@cache
+def as_provided(statement: Statement) -> Statement:
+    return replace(statement, provided=True)
 
 
-def check_lab(statements: list[Statement], release: Release, is_script: bool) -> None:
-    """A later lab may hold this one's functions, so checkpoints count as well as definitions."""
-    defined = set[str]().union(*(s.binds for s in statements))
-    checked = {name for s in statements for call, name in s.calls if call == "checkpoint"}
-    evidence = Counter(
-        {
-            lab: sum((name in defined) + 2 * (name in checked) for name in names)
-            for lab, names in release.functions.items()
-        }
-    )
-    [(likeliest, most)] = evidence.most_common(1)
-    if not most and is_script:
-        raise Unreadable(f"is not a notebook, nor a script with any function of {release.lab}")
-    if not most:
-        raise WrongLab(f"holds none of the functions of {release.lab}, or of any other lab")
-    if (
-        evidence[release.lab] < most
-        and not set(release.functions[release.lab]) <= defined & checked
-    ):
-        raise WrongLab(f"is {likeliest}, not {release.lab}")
+def missing(code: Found, release: Release) -> Found:
+    """The lab's own statements that the file has lost. They were once in the student's kernel."""
+    present = {s.fingerprint for _, s in code}
+    bound = set[str]().union(*(s.binds for _, s in code))
+    return [
+        (Cell(True, ""), s)
+        for s in release.provided
+        if s.fingerprint not in present and not (is_data_work(s) and (s.binds | s.changes) & bound)
+    ]
 
 
-def written_answers(document: Document, release: Release) -> dict[str, str]:
-    """The text cells that the student wrote under each question, or else the one with its ID."""
-    asked = {text: name for name, text in release.questions.items()}
-    answers: dict[str, list[str]] = defaultdict(list)
-    current = None
-    for cell in document.cells:
-        text = cell.text.strip()
-        if text in asked or cell.grade_id in release.questions:
-            current = asked.get(text, cell.grade_id)
-        elif cell.is_code or text in release.prose:
-            current = None
-        if current and text and text not in asked and text not in release.prose:
-            answers[current].append(text)
-    return {name: "\n\n".join(dict.fromkeys(texts)) for name, texts in answers.items()}
+def relevant(code: Found, release: Release) -> tuple[Found, set[str]]:
+    """Without the lab's statements that nothing needs; and the names that the answers reach."""
+    statements = [statement for _, statement in code]
+    order = [i for i, statement in enumerate(statements) if not is_machinery(statement)]
+    dependencies = Dependencies(statements, order)
+    reached = dependencies.reach(release.stubs)
+    chosen = dependencies.with_makers({i for i in order if not statements[i].provided}, ())
+    chosen.update(i for name in reached for i in dependencies.makers.get(name, ()))
+    return [pair for i, pair in enumerate(code) if i in chosen or pair[1].calls], reached
 
 
 def repairs(
-    document: Document,
-    found: list[tuple[Cell, Statement]],
-    own: list[tuple[Cell, Statement]],
-    functions: tuple[str, ...],
-    checked: set[str],
+    document: Document, found: Found, own: Found, functions: tuple[str, ...]
 ) -> Iterator[str]:
     """What was out of the ordinary. None of it costs a mark."""
     labelled = any(cell.grade_id for cell in document.cells)
     defined = Counter(name for _, s in own if s.kind == "definition" for name in s.binds)
     moved = {n for cell, s in own if s.kind == "definition" for n in s.binds if cell.grade_id != n}
+    assigned = {name for _, s in own if s.kind == "other" for name in s.binds}
+    checked = {name for _, s in found for call, name in s.calls if call == "checkpoint"}
     if document.is_script:
-        yield "The file was read as a Python script, so it has no written answers to show."
+        yield "The file was read as a Python script."
     elif not labelled:
         yield "The cells have lost their metadata; the answers were found by name."
     if labelled and (names := [name for name in functions if name in moved]):
         yield f"Found outside their own cells: {', '.join(names)}."
     if names := [name for name in functions if defined[name] > 1]:
-        yield f"Defined more than once, so the better version counts: {', '.join(names)}."
-    if names := [
-        name
-        for name in functions
-        if any(s.kind == "other" and name in s.binds for _, s in own) and defined[name]
-    ]:
+        yield (
+            f"Defined more than once: {', '.join(names)}. A function counts as it stood at its "
+            "checkpoint, or at the end of the file."
+        )
+    if names := [name for name in functions if name in assigned and defined[name]]:
         yield f"Assigned to as well as defined: {', '.join(names)}. The function still counts."
     if names := [name for name in functions if name not in checked]:
         yield f"Graded though the checkpoint cell is gone: {', '.join(names)}."

@@ -7,7 +7,7 @@ from grader.audit.mutants import mutants
 from grader.labs.freezing import Bench
 from grader.labs.lab import Exercise, Lab
 from grader.labs.linking import blamed_on
-from grader.runtime.judging import Check, Verdict, judge
+from grader.runtime.judging import Check, Status, Verdict, judge
 from grader.runtime.matching import passes
 from grader.runtime.probing import Answer, arguments, observe_all, supervised
 
@@ -62,10 +62,11 @@ def try_right_answers(bench: Bench, check: Check, wider: Check, finding: Finding
     answers |= {v.name: v.function for v in bench.variants if v.of == check.name and v.right}
     for name, answer in answers.items():
         verdict = judge(wider, bench.observe(check.name, answer, wider.probes))
-        if verdict.status == "passed":
+        if verdict.status == Status.PASSED:
             verdict = timed(bench, check, answer, finding)
         finding.count(
-            finding.right, f"{name} is refused: {verdict.message}" * (verdict.status != "passed")
+            finding.right,
+            f"{name} is refused: {verdict.message}" * (verdict.status != Status.PASSED),
         )
 
 
@@ -85,7 +86,7 @@ def try_mistakes(bench: Bench, check: Check, finding: Finding) -> None:
         if variant.of == check.name and not variant.right:
             verdict = judge(check, bench.observe(check.name, variant.function, check.probes))
             problem = "" if verdict.mistake == variant.name else f"is taken for {verdict.mistake}"
-            problem = "passes" if verdict.status == "passed" else problem
+            problem = "passes" if verdict.status == Status.PASSED else problem
             finding.count(finding.mistakes, problem and f"the mistake {variant.name} {problem}")
 
 

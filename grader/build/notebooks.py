@@ -71,6 +71,12 @@ class Build:
     def provided(self) -> Provided:
         return Provided(self.lab)
 
+    @property
+    def marks(self) -> dict[str, float]:
+        """The points of each function and written question."""
+        own = self.lab.points | dict.fromkeys(self.lab.questions, 0.0)
+        return {name: self.points.get(name, points) for name, points in own.items()}
+
     def notebook(self, version: Version) -> Json:
         cells = list(self.cells(version))
         for number, cell in enumerate(cells):
@@ -122,7 +128,9 @@ class Build:
                 case "written":
                     yield from self.written(cell, version)
                 case "setup":
-                    text = setup_cell(self.bench, self.checks, self.provided, workshop=workshop)
+                    text = setup_cell(
+                        self.bench, self.checks, self.provided, self.marks, workshop=workshop
+                    )
                     yield code(text, nbgrader=nbgrader("setup"), **FOLDED)
                 case "provided" if "folded" in cell.options:
                     title = cell.options["folded"]
@@ -140,14 +148,14 @@ class Build:
         answer = cell.text if version == "instructor" else exercise.stub
         yield code(with_lazy_types(answer), nbgrader=nbgrader(name, solution=True))
 
-        check = guarded(f'checkpoint("{name}")', [])
+        check = guarded(f'checkpoint("{name}")')
         if note and version == "instructor":
             # In a hidden region, so that stock `nbgrader generate_assignment` removes it too.
             comment = textwrap.fill(
                 f"Teaching note: {note}", 90, initial_indent="# ", subsequent_indent="# "
             )
             check += f"\n### BEGIN HIDDEN TESTS\n{comment}\n### END HIDDEN TESTS"
-        points = self.points.get(name, exercise.points)
+        points = self.marks[name]
         yield code(check, nbgrader=nbgrader(checkpoint_id(name), points=points))
 
         if version == "workshop":
@@ -159,7 +167,7 @@ class Build:
     def written(self, cell: Cell, version: Version) -> Iterator[Json]:
         name, answer = cell.options["name"], prose.commentary(self.lab, cell)
         text = f"=== BEGIN SOLUTION ===\n\n{answer}\n\n=== END SOLUTION ==="
-        marks = nbgrader(name, solution=True, points=self.points.get(name, 0.0))
+        marks = nbgrader(name, solution=True, points=self.marks[name])
         yield markdown(text if version == "instructor" else UNANSWERED, nbgrader=marks)
         if version == "workshop":
             yield markdown(prose.folded("After the lab: one good answer", answer))

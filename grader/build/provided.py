@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from grader.errors import SourceError
 from grader.labs.lab import Cell, Lab
 from grader.labs.linking import DEFINES, Definition, definitions, joined, own_module, parse
-from grader.names import closure, names_in
+from grader.runtime.scopes import closure, names_in
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 
 
-def guarded(work: str, needs: list[str]) -> str:
+def guarded(work: str, needs: list[str] | None = None) -> str:
     """So that, after a restart or before its turn, a cell says what to run and does not raise."""
-    names = ", ".join(f'"{name}"' for name in needs)
+    names = ", ".join(f'"{name}"' for name in needs or ())
     return (
         'if "checkpoint" not in globals():\n'
         '    print("Run the Setup cell first, and then the cells down to here.")\n'
-        f"{f'elif checkpoint.ready({names})' if needs else 'else'}:\n"
+        f"{'else' if needs is None else f'elif checkpoint.ready({names})'}:\n"
         f"{textwrap.indent(work, '    ')}"
     )
 
@@ -110,6 +110,11 @@ class Provided:
     @property
     def made_in(self) -> dict[str, str]:
         return {name: origin.heading for name, origin in self.origins.items()}
+
+    @property
+    def made_with(self) -> dict[str, list[str]]:
+        """The answers that each variable's cell waits for."""
+        return {name: sorted(o.answers) for name, o in self.origins.items() if o.answers}
 
     def expand(self, cell: Cell, heading: str) -> str:
         parse(cell.text, self.lab.source, cell.line)

@@ -12,22 +12,32 @@ from grader.labs.content import PACKAGE
 from grader.labs.freezing import Bench
 from grader.labs.linking import definitions, joined
 from grader.runtime.judging import Check
+from grader.runtime.scopes import imports_in, module_of
 
-RUNTIME = [
-    "values",
-    "probing",
-    "matching",
-    "symptoms",
-    "judging",
-    "fetching",
-    "views",
-    "checkpoint",
-]
+RUNTIME = """
+    values faults probing recordings matching symptoms judging fetching views scopes history closing
+    examiner checkpoint
+""".split()
 TITLE = "#@title Setup: run this cell first (you do not need to read it)"
 
 TEMPLATE = '''\
 {title}
 # It holds the checkpoints and the data loaders of {lab}, and installs nothing.
+def _require(**packages):
+    class Missing(Exception):
+        def _render_traceback_(self):
+            return [str(self)]
+
+    for module, package in packages.items():
+        try:
+            __import__(module)
+        except Exception as error:
+            advice = f"run %pip install {{package}} in a new cell, then restart"
+            raise Missing(f"✗ {{package}} does not load ({{error}}): {{advice}}") from None
+
+
+_require({libraries})
+
 {own}
 
 
@@ -60,7 +70,8 @@ def _start(notebook):
         return scope
 
     frozen, runtime = json.loads(_frozen), apart(_runtime)
-    kit = apart(_probes, dataset=lambda name: runtime["DataSet"](**frozen["data"][name]))
+    data = {{name: runtime["DataSet"](**entry) for name, entry in frozen["data"].items()}}
+    kit = apart(_probes, dataset=data.__getitem__, colab_versions=frozen["colab"])
     return runtime["{checkpoint}"](frozen, kit, notebook)
 
 
@@ -69,7 +80,14 @@ checkpoint = _start(globals())
 print("Ready.")'''
 
 
-def setup_cell(bench: Bench, checks: list[Check], provided: Provided, *, workshop: bool) -> str:
+def setup_cell(
+    bench: Bench,
+    checks: list[Check],
+    provided: Provided,
+    points: dict[str, float],
+    *,
+    workshop: bool,
+) -> str:
     lab = bench.lab
     cell = next(cell for cell in lab.cells if cell.role == "setup")
     exported = provided.exported
@@ -86,17 +104,25 @@ def setup_cell(bench: Bench, checks: list[Check], provided: Provided, *, worksho
         ]
     frozen = {
         "data": {name: lean(data) for name, data in lab.datasets.items()},
+        "colab": lab.content.colab_versions(),
+        "points": points,
         "made_in": provided.made_in,
+        "made_with": provided.made_with,
         "baselines": {
             name: {key: figure[key] for key in ("label", "value", "tolerance")}
             for name, figure in lab.content.baselines(lab.name).items()
         },
         "checks": lean(checks),
     }
+    own = without_own_imports(cell.text)
+    imported = imports_in(ast.parse(f"import numpy\n{own}\n{joined(kit)}").body)
+    roots = {module.partition(".")[0] for module in imported}
+    packages = [name for name in lab.content.colab_versions() if module_of(name) in roots]
     return TEMPLATE.format(
+        libraries=", ".join(f'{module_of(name)}="{name}"' for name in packages),
         title=TITLE,
         lab=lab.name,
-        own=without_own_imports(cell.text),
+        own=own,
         runtime=indent(runtime_source([*RUNTIME, "workshop"] if workshop else RUNTIME)),
         kit=indent(joined(kit)),
         references=references,
@@ -142,6 +168,7 @@ def lean(value: Any) -> Any:
 def as_json(frozen: dict[str, Any]) -> str:
     """JSON with a line for each probe, mistake and baseline."""
     text = json.dumps(frozen, ensure_ascii=False)
-    starts = r'\{"story": |\{"name": |"\w+": \{"(?:label|title)": |"(?:made_in|baselines|checks)": '
+    keys = "|".join([*frozen, "recordings"])
+    starts = rf'\{{"story": |\{{"name": |"\w+": \{{"(?:label|title)": |"(?:{keys})": '
     text = re.sub(rf"(?<!\\)({starts})", r"\n\1", text)
     return text.replace(" \n", "\n")

@@ -1,6 +1,7 @@
 """Commands for whoever writes a lab: build, baselines and audit."""
 
 import contextlib
+import importlib.util
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -125,6 +126,11 @@ def baselines(
 @app.command()
 def audit(labs: Labs = None, course: CourseFolder = Path()) -> None:
     """Try right answers, mistakes and mutants against the checkpoints."""
+    if not importlib.util.find_spec("mutmut"):
+        raise GraderError(
+            "The audit needs mutmut, which has no ready build for an Intel Mac. Install Rust, then "
+            'run pip install "mutmut>=3.10,<3.11"; or audit on another machine.'
+        )
     from grader.audit import trial
     from grader.cli.tables import print_table
 

@@ -55,4 +55,4 @@ def check(
     results = list(with_progress(grade(exam, submissions, settings), len(submissions)))
     names = {s.student: {"name": s.sender.name} for s in submissions if s.sender}
     print_results(lab, results, exam.points, names, as_json=as_json)
-    raise typer.Exit(int(any(result.marking.status != "graded" for result in results)))
+    raise typer.Exit(int(any(result.marking.at_stake(exam.points).concerns for result in results)))

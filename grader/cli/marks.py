@@ -13,14 +13,16 @@ from grader.cli.tables import print_table
 from grader.errors import printable
 from grader.intake.platforms import Student
 from grader.marking.results import Result
+from grader.runtime.judging import UNFINISHED, Status
 
 SIGNS = {
-    "passed": "✓",
-    "wrong": "✗",
-    "crashed": "!",
-    "timeout": "T",
-    "not_attempted": "·",
-    "used_reference": "R",
+    Status.PASSED: "✓",
+    Status.WRONG: "✗",
+    Status.CRASHED: "!",
+    Status.TIMEOUT: "T",
+    Status.NOT_ATTEMPTED: "·",
+    Status.USED_REFERENCE: "R",
+    Status.UNDECIDED: "?",
 }
 DETAILED = 12  # in a larger class the diagnoses would bury the table
 
@@ -51,7 +53,9 @@ def print_results(
         score, marks = result.score(points), result.marking.marks
         mistakes = [f"{mark.name}: {mark.mistake}" for mark in marks if mark.mistake]
         signs = " ".join(SIGNS[mark.status] for mark in marks)
-        shown = result.marking.status if score is None else f"{score:g} / {total:g}"
+        shown = (
+            result.marking.at_stake(points).status if score is None else f"{score:g} / {total:g}"
+        )
         if (final := more[result.student].get("final_score", score)) != score:
             shown = f"{score:g} so far" if final is None else f"{final:g} / {total:g} *"
         name = more[result.student]["name"]
@@ -67,7 +71,7 @@ def print_results(
     print_concerns(
         (Student(result.student, more[result.student]["name"]).label, concern)
         for result in results
-        for concern in result.marking.concerns
+        for concern in result.marking.at_stake(points).concerns
     )
 
 
@@ -86,7 +90,8 @@ def print_concerns(concerns: Iterable[tuple[str, str]]) -> None:
 def print_details(result: Result) -> None:
     lines = [f"note: {note}" for note in result.marking.notes]
     for mark in result.marking.marks:
-        if mark.status != "passed" and (mark.status != "not_attempted" or mark.diagnosis):
+        untouched = not mark.code and mark.diagnosis in ("", UNFINISHED.diagnosis)
+        if mark.status != Status.PASSED and not (mark.status == Status.NOT_ATTEMPTED and untouched):
             lines += [f"{SIGNS[mark.status]} {mark.name}: {mark.status.replace('_', ' ')}"]
             lines += [f"    {line}" for line in mark.evidence.splitlines()]
             lines += textwrap.wrap(

@@ -3,14 +3,13 @@
 import contextlib
 import json
 import os
-import re
 import stat
 import traceback
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from grader.errors import GraderError
+from grader.errors import GraderError, printable
 from grader.gradescope.assignment import FILE, Assignment
 from grader.gradescope.results import Json, not_graded, results
 from grader.intake.submissions import Submission, recency
@@ -18,7 +17,10 @@ from grader.intake.uploads import find_uploads
 from grader.labs.content import Content
 from grader.marking.exam import Exam, load_exam
 from grader.marking.grading import grade
+from grader.marking.results import FileStatus
 from grader.marking.workers import Settings, sandbox_for
+from grader.runtime.scopes import module_of
+from grader.sandbox import selftest
 from grader.writing import write_whole
 
 # Strongest first. Each must pass the self-test, since a container's kernel may lack any of them.
@@ -29,12 +31,7 @@ GUARDS = [
     ("files", "user"),
     ("user",),
 ]
-MEMORY_EVENTS = ("/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control")
 UNFINISHED = "The autograder was stopped before it finished: it ran out of time or of memory."
-KILLED = (
-    "The container ran out of memory, so an answer that ended the process may be right. "
-    "Raise the memory in the autograder's settings, and regrade."
-)
 
 
 @dataclass(frozen=True)
@@ -59,12 +56,12 @@ class Container:
                 path.chmod(path.stat().st_mode & stat.S_IRWXU)
         return tuple(private)
 
-    def settings(self) -> Settings:
+    def settings(self, exam: Exam) -> Settings:
         hidden, problem = self.lock(), ""
         for guards in GUARDS:
             settings = Settings(jobs=1, hidden=hidden, guards=guards)
             try:
-                sandbox_for(settings)
+                sandbox_for(settings, exam.libraries)
             except GraderError as error:
                 problem = str(error).partition("\n")[0]
                 print(f"Guards not available: {', '.join(guards)}. {problem}")
@@ -76,34 +73,29 @@ class Container:
     def prepare(self) -> None:
         """A fault stops the image's build, where the instructor sees it before any student can."""
         exam = self.exam()
-        self.settings()
+        sandbox = sandbox_for(self.settings(exam), exam.libraries)
+        selftest.verify(sandbox, map(module_of, exam.libraries), in_full=True)
         print(f"Ready to grade {exam.lab}, out of {sum(self.assignment.points.values()):g}.")
 
     def grade(self) -> None:
-        self.write(not_graded("grader_error", [UNFINISHED]))
+        self.write(not_graded(FileStatus.GRADER_ERROR, [UNFINISHED]))
         try:
             self.write(self.graded())
         except Exception as error:
             traceback.print_exc()  # for the instructor alone, since it may quote the lab
             cause = f"The autograder failed ({type(error).__name__})."
-            self.write(not_graded("grader_error", [cause]))
+            self.write(not_graded(FileStatus.GRADER_ERROR, [cause]))
 
     def graded(self) -> Json:
         uploads = sorted(find_uploads(self.root / "submission"), key=recency, reverse=True)
         if not uploads:
-            return not_graded("unreadable", ["The submission has no files."])
-        kills = memory_kills()
-        [result] = grade(self.exam(), [Submission("", tuple(uploads))], self.settings())
-        if memory_kills() > kills:
-            concerns = (*result.marking.concerns, KILLED)
-            result = replace(result, marking=replace(result.marking, concerns=concerns))
+            return not_graded(FileStatus.UNREADABLE, ["The submission has no files."])
+        exam = self.exam()
+        [result] = grade(exam, [Submission("", tuple(uploads))], self.settings(exam))
+        for mark in (mark for mark in result.marking.marks if mark.secret):
+            # Only staff see this log. A hidden test would hide the student's total too.
+            print(printable(f"{mark.name}: {mark.evidence}"))
         return results(result, self.assignment)
 
     def write(self, contents: Json) -> None:
         write_whole(self.root / "results" / "results.json", json.dumps(contents, indent=1).encode())
-
-
-def memory_kills() -> int:
-    """How many processes the kernel has ended for want of memory in this container."""
-    texts = [path.read_text() for path in map(Path, MEMORY_EVENTS) if path.exists()]
-    return sum(map(int, re.findall(r"(?m)^oom_kill (\d+)", "\n".join(texts))))

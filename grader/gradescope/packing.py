@@ -11,30 +11,30 @@ from importlib import metadata
 from pathlib import Path
 
 from grader.gradescope.assignment import FILE, Assignment
-from grader.labs.content import BASELINES, MANIFEST, PACKAGE, SOURCES, SWAPPED, Content
+from grader.labs.content import BASELINES, COLAB, MANIFEST, PACKAGE, SOURCES, SWAPPED, Content
 from grader.labs.reading import read_lab
 
 DISTRIBUTION = "text-as-data-labs"
 SCRIPTS = ("setup.sh", "run_autograder")
 NOT_FOR_GRADING = ("copydetect", "filelock", "mutmut", "nbgrader", "rich", "typer")
-COLAB_MINOR = 13
 # A course's folder also holds its students' work and marks, so only these are taken from it.
 CONTENT = (
     f"{SOURCES}/*/*.py",
     f"{SOURCES}/series.toml",
     "baselines/*.py",
     BASELINES,
+    COLAB,
     MANIFEST,
     SWAPPED,
 )
 
 
 def pack(content: Content, assignment: Assignment) -> bytes:
-    minor = sys.version_info.minor
+    minor, colab = sys.version_info.minor, content.merged(COLAB)["python"]
     entries = {
         FILE: json.dumps(vars(assignment), indent=1).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in requirements()).encode(),
-        "python-versions.txt": f">=3.{minor},<3.{max(minor, COLAB_MINOR) + 1}\n".encode(),
+        "python-versions.txt": f">=3.{minor},<={colab}.999\n".encode(),
         # A checkout on Windows may have given them other line ends.
         **{name: (Path(__file__).parent / name).read_text().encode() for name in SCRIPTS},
         **{name: path.read_bytes() for name, path in files(content, assignment.lab)},
@@ -63,11 +63,12 @@ def files(content: Content, lab: str) -> Iterator[tuple[str, Path]]:
 
 
 def requirements() -> Iterator[str]:
-    """At the versions installed here, so that the marks are those that `grader grade` gives."""
+    """Colab's libraries at its versions, and the grader's own at those installed here."""
     for requirement in metadata.requires(DISTRIBUTION) or []:
         name = re.split(r"[^\w.-]", requirement)[0]
         if name not in NOT_FOR_GRADING and "extra ==" not in requirement:
             try:
-                yield f"{name}=={metadata.version(name)}"
+                pinned = requirement.startswith(f"{name}==")
+                yield requirement if pinned else f"{name}=={metadata.version(name)}"
             except metadata.PackageNotFoundError:  # it is for Linux, and this is not
                 yield requirement

@@ -14,6 +14,7 @@ from grader.writing import write_whole
 PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLED = PACKAGE / "content" if (PACKAGE / "content").is_dir() else PACKAGE.parent
 SOURCES, MANIFEST, BASELINES = "notebooks/source", "data/datasets.toml", "data/baselines.json"
+COLAB = "data/colab.toml"
 SWAPPED = "data/swapped.json"  # in a course: the data sets that stand in for the manifest's
 
 
@@ -77,6 +78,13 @@ class Content:
 
     def baselines(self, lab: str) -> dict[str, dict[str, Any]]:
         return dict(self.merged(BASELINES).get(lab, {}))
+
+    def colab_libraries(self) -> dict[str, str]:
+        """Those that the grader shares with Colab, with their versions."""
+        return dict(self.merged(COLAB)["libraries"])
+
+    def colab_versions(self) -> dict[str, str]:
+        return self.colab_libraries() | dict(self.merged(COLAB)["kernel"])
 
     def settings(self) -> dict[str, Any]:
         return self.merged(f"{SOURCES}/series.toml")

@@ -12,22 +12,14 @@ from grader.authoring import Probes, Variant
 from grader.errors import SourceError
 from grader.labs.lab import Exercise, Lab
 from grader.labs.linking import Definition, blamed_on, definitions
+from grader.labs.recording import Recorder
 from grader.runtime.judging import Check, judge
 from grader.runtime.matching import Mistake, passes
-from grader.runtime.probing import STOPPED, Answer, Outcome, Probe, Scope, arguments, observe_all
-from grader.runtime.values import Plain
+from grader.runtime.probing import Answer, Outcome, Probe, Scope, Watched, arguments, observe_all
+from grader.runtime.values import form, plain, rounded
 
 VISIBLE_SEED = "visible"
 OUTCOMES_KEPT = 4  # for each mistake: enough to tell it from the others
-
-
-def rounded(value: Plain) -> Plain:
-    """Without the last digits, which vary with the machine and would make builds differ."""
-    if isinstance(value, float):
-        return float(f"{value:.8g}") if not abs(value) < 1e-12 else 0.0
-    if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
-    return [rounded(item) for item in value] if isinstance(value, list) else value
 
 
 @dataclass(frozen=True)
@@ -54,9 +46,13 @@ class Bench:
         return self.lab.load(self.lab.source, self.lab.functions)
 
     @cached_property
+    def others(self) -> Scope:
+        return self.lab.load(self.file("mistakes.py"))
+
+    @cached_property
     def variants(self) -> list[Variant]:
         path = self.file("mistakes.py")
-        found = [value for value in self.lab.load(path).values() if isinstance(value, Variant)]
+        found = [value for value in self.others.values() if isinstance(value, Variant)]
         for variant in found:
             line = definitions(path)[variant.name].line
             if variant.of not in self.lab.functions:
@@ -105,40 +101,47 @@ class Bench:
 
     def check(self, exercise: Exercise, seeds: list[str]) -> Check:
         name, cases = exercise.name, self.cases(exercise.name, seeds)
-        probes = self.with_expected(name, [probe for probe in cases if not probe.figure])
+        visible, earlier = len(seeds) == 1, self.lab.exercises[: self.lab.functions.index(name)]
+        recorder = Recorder(earlier if visible else ())
+        with recorder.listening(self.references, room=20_000):
+            probes = self.with_expected(name, [probe for probe in cases if not probe.figure])
         real = [self.with_baseline(name, probe) for probe in cases if probe.figure]
         calls = [n for n in self.lab.functions_used([name]) if n != name]
         needs = self.lab.functions_used(map(inputs_name, real), self.checks_path)
-        earlier = self.lab.functions[: self.lab.functions.index(name)]
-        if late := [n for n in calls + needs if n not in earlier]:
+        if late := [n for n in calls + needs if n not in [e.name for e in earlier]]:
             raise self.fault(
                 name, f"{name} and its real data cannot use {late[0]}: it is not earlier"
             )
         if used := self.lab.functions_used([probe.via for probe in cases], self.checks_path):
             raise self.fault(name, f"a `via` calls only the answer it is given, not {used[0]}")
-        wrong = [v for v in self.variants if v.of == name and not v.right and len(seeds) == 1]
+        variants = [variant for variant in self.variants if variant.of == name and visible]
+        mistakes = [self.behaviour(variant, probes) for variant in variants if not variant.right]
+        with recorder.listening(self.others, room=5_000):
+            for variant in sorted(variants, key=lambda v: not v.right) if calls else ():
+                self.observe(name, variant.function, [p for p in probes if not p.random])
         return Check(
             name=name,
             parameters=list(exercise.parameters),
             probes=probes,
             real=real,
-            mistakes=[m for variant in wrong if (m := self.behaviour(variant, probes)).fails],
+            mistakes=[mistake for mistake in mistakes if mistake.fails],
             calls=calls,
             real_needs=needs,
             seconds=self.probes_of(name).seconds,
-            stretch=exercise.stretch,
             growth=self.lab.growth,
+            recordings=recorder.recordings,
         )
 
     def with_expected(self, name: str, cases: list[Probe]) -> list[Probe]:
         probes = []
         if not cases:
             raise self.fault(name, f"{name} needs at least one case(...)")
-        for probe, outcome in zip(
-            cases, self.observe(name, self.references[name], cases), strict=False
-        ):
+        reference = Watched(self.references[name])
+        for probe in cases:
+            [outcome] = self.observe(name, reference, [probe])
             expected = rounded(probe.expected if probe.random else outcome.value)
-            probes.append(replace(probe, expected=expected))
+            given = form(plain(reference.result)) if probe.via else ""
+            probes.append(replace(probe, expected=expected, form=given))
             if not passes(probes[-1], outcome):
                 why = judge(Check(name, [], probes[-1:]), [outcome]).message
                 raise self.fault(name, f"the reference {name} fails its own probe.\n{why}")
@@ -164,7 +167,7 @@ class Bench:
 
     def behaviour(self, variant: Variant, probes: list[Probe]) -> Mistake:
         outcomes = self.observe(variant.of, variant.function, probes)
-        if outcomes[-1].error in STOPPED:
+        if outcomes[-1].error == "Overran":
             raise self.fault(variant.of, f"the mistake {variant.name} does not finish")
         for typo in (o for o in outcomes if re.match("NameError|AttributeError: module", o.detail)):
             line = variant.function.__code__.co_firstlineno

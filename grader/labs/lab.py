@@ -90,7 +90,8 @@ class Lab:
     def load(self, path: Path, names: Iterable[str] | None = None) -> Scope:
         """Run a file's definitions, with the reference solutions in place."""
         linked = self.link(definitions(path) if names is None else names, path)
-        return run(linked, {"__name__": "__main__", "dataset": self.dataset})
+        supplied = {"dataset": self.dataset, "colab_versions": self.content.colab_versions()}
+        return run(linked, {"__name__": "__main__", **supplied})
 
     def dataset(self, name: str) -> DataSet:
         if name not in self.datasets:

@@ -15,11 +15,12 @@ from pathlib import Path
 
 from grader.errors import GraderError, SourceError
 from grader.labs.content import Content
-from grader.names import first_line, names_in
+from grader.names import first_line
 from grader.runtime.fetching import DataError
 from grader.runtime.probing import Scope
+from grader.runtime.scopes import names_in
 
-SUPPLIED = ("checkpoint", "dataset")
+SUPPLIED = ("checkpoint", "dataset", "colab_versions")
 DEFINES = (ast.FunctionDef, ast.ClassDef)
 MARKUP = re.compile(r"^ *(### (BEGIN|END) SOLUTION|# TODO.*(\n *#(?!##).*)*)\n?", re.MULTILINE)
 

@@ -10,10 +10,9 @@ from typing import Any
 from grader.authoring import Figure
 from grader.errors import SourceError
 from grader.labs.content import BASELINES, BUNDLED, Content
-from grader.labs.freezing import rounded
 from grader.labs.lab import Lab
 from grader.labs.linking import blamed_on, definitions
-from grader.runtime.values import difference, plain
+from grader.runtime.values import difference, plain, rounded
 
 Record = dict[str, Any]
 

@@ -10,16 +10,14 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
-import numpy as np
-import scipy
-
-from grader.answers.work import Release
+from grader.answers.release import Release
 from grader.labs.content import PACKAGE, SOURCES, Content
-from grader.runtime.fetching import cache_folder
+from grader.marking.cache import read_sealed, write_sealed
+from grader.runtime.fetching import DataSet, cache_folder
 from grader.runtime.judging import Check
-from grader.writing import write_whole
 
 
 @dataclass(frozen=True)
@@ -32,15 +30,6 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Given:
-    """An import, constant or function that the release provides."""
-
-    source: str
-    uses: frozenset[str]
-    modules: frozenset[str]
-
-
-@dataclass(frozen=True)
 class Exam:
     key: str  # changes whenever a mark could
     lab: str
@@ -49,8 +38,9 @@ class Exam:
     points: Mapping[str, float]  # the lab's own
     tasks: Mapping[str, Task]
     release: Release
-    given: Mapping[str, Given]  # each after those that it uses
-    variables: frozenset[str]  # what provided cells compute from the data
+    datasets: Mapping[str, DataSet]
+    libraries: tuple[str, ...]  # those that are to be at Colab's versions
+    strays: Mapping[str, str]  # by module: what to say of any that is not
     megabytes: int
 
 
@@ -59,18 +49,25 @@ def digest(facts: object, files: list[Path]) -> str:
     return hashlib.sha256(repr((facts, contents)).encode()).hexdigest()
 
 
+def installed(library: str) -> str:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return "missing"
+
+
 @cache
-def code_version() -> str:
+def code_version(libraries: tuple[str, ...]) -> str:
     """Of all that runs a check, to the letter: a version number would miss an edited checkout."""
     stages = ("runtime", "labs", "build", "answers", "sandbox", "marking")
     files = [path for stage in ("", *stages) for path in sorted((PACKAGE / stage).glob("*.py"))]
-    return digest((sys.version_info[:2], np.__version__, scipy.__version__), files)
+    return digest((sys.version_info[:2], list(map(installed, libraries))), files)
 
 
 def exam_key(content: Content, lab: str, seed: str) -> str:
     patterns = [f"{SOURCES}/*/*.py", "baselines/*.py", "data/*.json", "data/*.toml"]
     files = [path for pattern in patterns for path in content.every(pattern)]
-    return digest((lab, seed, code_version()), files)
+    return digest((lab, seed, code_version(tuple(content.colab_libraries()))), files)
 
 
 def private(name: str) -> Path:
@@ -91,7 +88,7 @@ def machine_seed() -> str:
                 file.write(secrets.token_hex(16))
                 file.flush()
                 os.link(file.name, path)  # of two runs at once, the first wins
-        return path.read_text()
+        return path.read_text("ascii", errors="replace")
     except OSError:
         return secrets.token_hex(16)
 
@@ -100,18 +97,15 @@ def load_exam(content: Content, lab: str, seed: str) -> Exam:
     content.folder(lab)
     key = exam_key(content, lab, seed)
     name = f"{lab}-{hashlib.sha256(repr((content, seed)).encode()).hexdigest()[:16]}.pickle"
-    with (
-        contextlib.suppress(OSError, pickle.UnpicklingError, EOFError),
-        private(name).open("rb") as file,
-    ):
-        if file.read(len(key)) == key.encode():
-            kept: Exam = pickle.load(file)
+    with contextlib.suppress(OSError):
+        if data := read_sealed(private(name), key):
+            kept: Exam = pickle.loads(data)
             return kept
 
-    from grader.marking.setting import set_exam  # slow to import
+    from grader.marking.assembling import assemble_exam  # slow to import
 
     with contextlib.redirect_stdout(sys.stderr):
-        exam = set_exam(content, lab, seed)
+        exam = assemble_exam(content, lab, seed)
     with contextlib.suppress(OSError):
-        write_whole(private(name), exam.key.encode() + pickle.dumps(exam))
+        write_sealed(private(name), exam.key, pickle.dumps(exam))
     return exam

@@ -1,213 +1,189 @@
-"""Marking one student's work: which bindings to try, and with which references in place."""
+"""Marking one student's work: which tries to make, and what the best of them earns."""
 
 import builtins
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
+from grader.answers.dependencies import Dependencies, is_opaque
+from grader.answers.release import is_machinery
 from grader.answers.work import Work
-from grader.marking.attempt import Attempt, Killer, attempt
 from grader.marking.exam import Exam
-from grader.marking.excuses import CannotMark, require_modules, require_syntax
-from grader.marking.mentions import Mentions
-from grader.marking.replay import Replay
-from grader.marking.results import FileStatus, Mark, Marking
-from grader.runtime.judging import Status, Verdict
-from grader.runtime.probing import Outcome
+from grader.marking.replayer import Data, Plan, Replayer
+from grader.marking.results import FRESH, FileStatus, Mark, Marking
+from grader.marking.tries import Try
+from grader.runtime.faults import Fault
+from grader.runtime.judging import UNFINISHED, Status, Verdict, excused
+from grader.runtime.recordings import substitutions
 from grader.runtime.values import clip
 from grader.sandbox.launcher import Sandbox
 
-PATIENCE = 3  # after this many statements have overrun, all scratch work counts as costly
-KILLER_LIMIT = 40
+CHECKPOINTS_TRIED = 3
 SKIPS_NOTED = 5
 QUOTING = ("wrong_type", "wrong_shape", "constant_factor", "constant_offset")
 
 
-class Aids(NamedTuple):
-    """How one try departs from the student's file."""
-
-    references: tuple[str, ...] = ()  # earlier functions, in place of the student's
-    stand_ins: tuple[str, ...] = ()  # variables that the notebook's provided cells had made
-    hasty: bool = False  # without the scratch work that is costly
-
-
-def mark_work(exam: Exam, work: Work, sandbox: Sandbox) -> Marking:
-    marker = Marker(exam, work, sandbox)
-    try:
-        for name in exam.tasks:
-            marker.marks[name] = marker.mark(name)
-    except CannotMark as error:
-        return Marking(FileStatus.GRADER_ERROR, concerns=(str(error),))
+def mark_work(exam: Exam, work: Work, data: Data, sandbox: Sandbox) -> Marking:
+    marker = Marker(exam, work, Replayer(exam, work, data, sandbox))
+    for name in exam.tasks:
+        marker.marks[name] = marker.mark(name)
     notes = dict.fromkeys([*marker.skipped(), *marker.notes])
-    return Marking(
-        FileStatus.GRADED, tuple(marker.marks.values()), tuple(notes), tuple(marker.concerns)
-    )
+    return Marking(FileStatus.GRADED, tuple(marker.marks.values()), tuple(notes))
+
+
+def rank(tried: Try) -> tuple[bool, bool, float, bool]:
+    """An undecided try might have passed, so it outranks all but a pass."""
+    verdict = tried.verdict or UNFINISHED
+    attempted = verdict.status != Status.NOT_ATTEMPTED
+    return verdict.share == 1, verdict.share is None, verdict.share or 0, attempted
 
 
 class Marker:
-    def __init__(self, exam: Exam, work: Work, sandbox: Sandbox) -> None:
-        self.exam, self.work, self.sandbox = exam, work, sandbox
-        self.mentions = Mentions(exam, work)
+    def __init__(self, exam: Exam, work: Work, replayer: Replayer) -> None:
+        self.exam, self.work, self.replayer = exam, work, replayer
         self.marks: dict[str, Mark] = {}
-        self.killers: dict[int, Outcome] = {}  # statements that had to be stopped, by position
-        self.slow: set[int] = set()  # statements that took a while
-        self.errors: dict[int, str] = {}  # of every statement that did not finish
         self.notes: list[str] = []
-        self.concerns: list[str] = []
 
     def mark(self, name: str) -> Mark:
-        """The better of the answer at its checkpoint and at the end of the file."""
-        verdict, code = self.absent(name), ""
-        for end in self.mentions.ends(name):
-            tried = self.best_try(name, end)
-            says_more = tried and not code and tried.status != "not_attempted"
-            if tried and (says_more or tried.share > verdict.share):
-                verdict, code = tried, self.mentions.code(name, end)
-            if verdict.status == "passed":
-                break
-        if not verdict.share:
-            require_syntax(name, self.mentions.reach([name]), self.work)
+        if not (plan := self.best_plan(name)):
+            return self.with_concern(self.absent(name), name)
+        tried = self.replayer.result(plan)
+        verdict = self.safe_to_show(plan, tried) or self.absent(name)
+        if verdict.share == 1:
+            failed = [n for n in plan.replaced if self.marks[n].status != Status.PASSED]
+            self.notes += [f"{name} was run with the reference for {n}." for n in failed]
+        elif verdict.status != Status.NOT_ATTEMPTED and (stray := self.stray_library(plan)):
+            verdict = excused(verdict.evidence, Fault.OUTSIDE, stray)
+        code = Dependencies(self.work.statements, plan.order).code(name, self.exam.tasks)
+        return self.with_concern(verdict, name, code, tried.secret)
+
+    def moments(self, name: str) -> Iterator[Dependencies]:
+        """The statements that had run at each of the answer's checkpoints, and by the end."""
+        statements, ends = self.work.statements, []
+        for order in self.work.orders:
+            at = [n for n, i in enumerate(order) if ("checkpoint", name) in statements[i].calls]
+            ends += [order[:n] for n in at[::-1][:CHECKPOINTS_TRIED]]
+        for order in (*ends, *self.work.orders):
+            kept = [i for i in order if not is_machinery(statements[i])]
+            if any(name in statements[i].binds or is_opaque(statements[i]) for i in kept):
+                yield Dependencies(statements, kept)
+
+    def best_plan(self, name: str) -> Plan | None:
+        """The first that passes, or else the one that comes nearest, as the notebook ran it."""
+
+        def plan(moment: Dependencies, replaced: tuple[str, ...], scratch: set[int]) -> Plan:
+            chosen = moment.needed(name, replaced) | scratch
+            order = tuple(i for i in moment.order if i in chosen)
+            return Plan(name, order, frozenset(scratch), replaced)
+
+        plans: dict[Plan, Plan] = {}  # moments that differ only in their scratch work are one
+        for moment in self.moments(name):
+            reached = moment.reach([name])
+            used = tuple(n for n in self.marks if n in reached)
+            failed = [n for n in used if self.marks[n].status != Status.PASSED]
+            # Most answers pass at once, with no wait for scratch work or for a slow helper.
+            if rank(self.replayer.result(quick := plan(moment, used, set())))[0]:
+                return quick
+            for replaced in substitutions(used, failed):
+                lean = plan(moment, replaced, set())
+                whole = plan(moment, replaced, moment.scratch(name, replaced))
+                if rank(self.replayer.result(plans.setdefault(lean, whole)))[0]:
+                    return whole
+        return max(plans.values(), key=lambda p: rank(self.replayer.result(p)), default=None)
+
+    def safe_to_show(self, plan: Plan, tried: Try) -> Verdict | None:
+        """A try that held a reference could have copied it into any text that it gave back."""
+        verdict = tried.verdict
+        if not verdict or not plan.replaced or verdict.share == 1:
+            return verdict
+        if verdict == self.replayer.result(replace(plan, recorded=True)).verdict:
+            return verdict
+        without = (t.verdict for p, t in self.replayer.tries.items() if not p.replaced)
+        return verdict if verdict in without else withheld(verdict, plan.replaced)
+
+    def absent(self, name: str) -> Verdict:
+        if name in self.work.in_prose:
+            advice = "Python runs only code cells, so it was never defined. Move it to a code cell."
+            return Verdict(Status.NOT_ATTEMPTED, f"`{name}` is in a Markdown (text) cell.", advice)
+        if name in self.work.stubs:
+            return UNFINISHED
+        return Verdict(Status.NOT_ATTEMPTED, f"The file has no `{name}` of your own.")
+
+    def stray_library(self, plan: Plan) -> str:
+        needed = [self.work.statements[i] for i in plan.order if i not in plan.scratch]
+        modules = {module.partition(".")[0] for s in needed for module in s.modules}
+        return " and ".join(text for name, text in self.exam.strays.items() if name in modules)
+
+    def with_concern(
+        self, verdict: Verdict, name: str, code: str = "", secret: bool = False
+    ) -> Mark:
+        """The mark, with what a person should know. Saved output can only ever ask for one."""
+        concern = ""
+        if verdict.share is None:
+            cause = known_error(verdict.error) if secret else clip(verdict.error, 160)
+            concern = (
+                f"{name} has no mark, since it may have failed through no fault of its own "
+                f"({cause}). Supply what it lacks and grade again, or mark it by hand."
+            )
+        elif verdict.share < 1 and name in self.work.shown_passed and not secret:
+            concern = f"The saved output shows that {name} passed, but the file's code does not. "
+            if verdict.status in (Status.CRASHED, Status.TIMEOUT):
+                concern += "It may need what only that notebook had, so mark it by hand."
+                verdict = replace(verdict, status=Status.UNDECIDED)
+            else:
+                concern += "It may have been changed since. See that the mark is fair."
+
         if name in self.work.used_reference and verdict.share:
             self.notes.append(f"{name}: the student's own answer counts, despite use_reference.")
-        elif name in self.work.used_reference:
-            own = f" Your own answer:\n{verdict.evidence}" * (verdict.status != "not_attempted")
+        elif name in self.work.used_reference and verdict.share == 0:
+            own = f" Your own answer:\n{verdict.evidence}" * (
+                verdict.status != Status.NOT_ATTEMPTED
+            )
             evidence = f"The reference earns no marks.{own}"
             verdict = replace(verdict, status=Status.USED_REFERENCE, evidence=evidence)
-        if not code and name in self.work.broken:
-            code = self.work.broken[name].source
         return Mark(
             name,
             verdict.status,
             verdict.share,
             verdict.mistake,
-            verdict.evidence,
+            f"{FRESH}\n{verdict.evidence}" if secret else verdict.evidence,
             verdict.diagnosis,
             code,
+            secret,
+            concern,
         )
-
-    def absent(self, name: str) -> Verdict:
-        if broken := self.work.broken.get(name):
-            return Verdict(Status.CRASHED, f"Python cannot read it:\nSyntaxError: {broken.problem}")
-        if name in self.work.in_prose:
-            advice = "Python runs only code cells, so it was never defined. Move it to a code cell."
-            return Verdict(Status.NOT_ATTEMPTED, f"`{name}` is in a Markdown (text) cell.", advice)
-        return Verdict(Status.NOT_ATTEMPTED, f"The file has no finished `{name}` of your own.")
-
-    def best_try(self, name: str, end: int) -> Verdict | None:
-        """One mistake costs once, and what passed in the notebook passes here."""
-        reached = self.mentions.reach([name, *self.exam.tasks[name].visible.calls])
-        earlier = tuple(n for n in self.marks if n in reached)
-        failed = tuple(n for n in earlier if self.marks[n].status != "passed")
-        variables = tuple(sorted(reached & self.exam.variables))
-        ways = [
-            # The quickest comes first: it waits for no slow helper and no slow scratch work.
-            Aids(earlier, hasty=True),
-            Aids(failed),
-            Aids(),  # it may fit the student's own wrong version of what it calls
-            Aids(earlier),
-            Aids(failed, variables),  # it may mention a variable, and do nothing with it
-        ]
-        tries: dict[Aids, Attempt] = {}
-        for aids in (aids for aids in ways if aids not in tries):
-            tried = self.run(name, end, aids)
-            # A hasty try that had nothing to leave out was a full one.
-            tries[aids if self.costly() else aids._replace(hasty=False)] = tried
-            if tried.share == 1:
-                used = self.mentions.reach([name]) & set(aids.references)
-                self.notes += [
-                    f"{name} was run with the reference for {n}." for n in failed if n in used
-                ]
-                return tried.verdict
-        best = max(Aids(failed), Aids(), Aids(earlier), key=lambda aids: tries[aids].share)
-        return self.explain(name, tries[Aids()], tries[best], best.references)
-
-    def explain(
-        self, name: str, alone: Attempt, best: Attempt, references: tuple[str, ...]
-    ) -> Verdict | None:
-        if not best.share:
-            require_modules(name, best, self.work)
-        if best.verdict is None:
-            statements = self.work.statements
-            raised = [o for i, o in sorted(alone.failures.items()) if name in statements[i].binds]
-            return (
-                Verdict(Status.CRASHED, f"Defining it failed:\n{raised[-1].detail}")
-                if raised
-                else None
-            )
-        if any(outcome.error == "PermissionError" for outcome in best.outcomes):
-            self.concerns.append(f"{name} tried something that the sandbox refuses, and failed.")
-        return (
-            alone.verdict
-            if repr(alone.outcomes) == repr(best.outcomes)
-            else withheld(best, references)
-        )
-
-    def run(self, name: str, end: int, aids: Aids) -> Attempt:
-        task, statements = self.exam.tasks[name], self.work.statements
-        while True:
-            left_out = self.killers.keys() | (self.costly() if aids.hasty else ())
-            kept = [i for i in range(end) if i not in left_out]
-            needed = self.mentions.reach(used for i in kept for used in statements[i].uses)
-            given = [item for key, item in self.exam.given.items() if key in needed]
-            replay = Replay(
-                name=name,
-                functions=tuple(self.exam.tasks),
-                given=tuple(item.source for item in given),
-                statements={i: statements[i].source for i in kept},
-                kit=task.kit,
-                references={n: self.exam.tasks[n].reference for n in aids.references},
-                stand_ins=aids.stand_ins,
-            )
-            imports = [m for i in kept for m in statements[i].modules]
-            imports += [m for item in given for m in item.modules]
-            try:
-                tried = attempt(task, replay, self.sandbox, self.exam.megabytes, imports)
-            except Killer as killer:
-                self.note_killer(killer)
-                continue
-            tried = replace(tried, statements=tried.statements | self.killers)
-            self.slow |= {i for i, outcome in tried.statements.items() if outcome.value}
-            self.errors = {i: known_error(o) for i, o in tried.failures.items()} | self.errors
-            return tried
-
-    def note_killer(self, killer: Killer) -> None:
-        self.killers[killer.index] = killer.outcome
-        if len(self.killers) > KILLER_LIMIT:
-            raise CannotMark(f"More than {KILLER_LIMIT} statements overran or ended the process.")
-
-    def costly(self) -> set[int]:
-        """The scratch work that was slow; or all of it, once enough has overrun."""
-        impatient = sum(killer.error == "Overran" for killer in self.killers.values()) >= PATIENCE
-        return self.mentions.spare if impatient else self.mentions.spare & self.slow
 
     def skipped(self) -> Iterator[str]:
         reasons = {"Overran": "it did not finish", "SystemExit": "it ends the process"}
-        for index, error in sorted(self.errors.items())[:SKIPS_NOTED]:
-            line = clip(self.work.statements[index].source.partition("\n")[0], 70)
+        errors = {
+            position: known_error(outcome.error)
+            for tried in self.replayer.tries.values()
+            for position, outcome in tried.failures.items()
+            if outcome.error not in ("SyntaxError", "Skipped")
+        }
+        for position, error in sorted(errors.items())[:SKIPS_NOTED]:
+            line = clip(self.work.statements[position].source.partition("\n")[0], 70)
             yield f"Skipped, since {reasons.get(error, f'it raises {error} here')}: {line}"
-        if (more := len(self.errors) - SKIPS_NOTED) > 0:
+        if (more := len(errors) - SKIPS_NOTED) > 0:
             yield f"{more} more statements were skipped."
 
 
-def known_error(outcome: Outcome) -> str:
+def known_error(error: str) -> str:
     """An exception's name, unless the student's code could have made it up."""
-    known = outcome.error == "Overran" or hasattr(builtins, outcome.error)
-    return outcome.error if known else "an exception"
+    name = error.partition(":")[0]
+    return name if name == "Overran" or hasattr(builtins, name) else "an exception"
 
 
-def withheld(tried: Attempt, references: tuple[str, ...]) -> Verdict:
-    """A run that held a reference could have copied it into any text that it gave back."""
-    assert tried.verdict is not None
-    verdict = tried.verdict
-    error = next((known_error(outcome) for outcome in tried.outcomes if outcome.error), "")
-    what = {"crashed": f"raises {error}", "timeout": "does not finish within its limits"}
+def withheld(verdict: Verdict, references: tuple[str, ...]) -> Verdict:
+    error = known_error(verdict.error)
+    what = {
+        Status.WRONG: "gives a wrong result",
+        Status.TIMEOUT: "does not finish within its limits",
+    }.get(verdict.status, f"raises {error}")
+    names = ", ".join(references)
     evidence = (
-        f"With the reference for {', '.join(references)} in place, it still "
-        f"{what.get(verdict.status, 'gives a wrong result')}."
+        f"With the reference for {names} in place, it still {what}. (The reference is the lab's "
+        "own solution.) Fix the earlier function, and this one's checkpoint will say more."
     )
     symptom = f"Symptom: {verdict.mistake}.".replace("_", " ")
-    return replace(
-        verdict,
-        evidence=evidence,
-        diagnosis=symptom if verdict.mistake in QUOTING else verdict.diagnosis,
-    )
+    diagnosis = symptom if verdict.mistake in QUOTING else verdict.diagnosis
+    return replace(verdict, evidence=evidence, diagnosis=diagnosis, error=error)

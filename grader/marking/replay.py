@@ -2,23 +2,21 @@
 
 import __future__
 
-import builtins
 import linecache
 import pickle
 import random
 import sys
-import time
 import types
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+import scipy.sparse  # noqa: F401  (once, in the fork server, for the probes of every child)
 
-from grader.runtime.probing import Outcome, Scope, arguments, failure, observe
+from grader.runtime.probing import Outcome, Probe, Scope, arguments, failure, observe, quiet_print
 from grader.sandbox.child import Channel
 
-SLOW_SECONDS = 0.5
 COLAB = ["google", "google.colab"]
 COLAB += [f"google.colab.{module}" for module in ("drive", "files", "output", "userdata")]
 
@@ -49,67 +47,61 @@ class Inert:
         return None
 
 
-def quiet_print(*args: Any, **kwargs: Any) -> None:
-    """Printing is discarded before it is formatted, so it costs no time."""
-    if kwargs.get("file") not in (None, sys.stdout, sys.stderr):
-        builtins.print(*args, **kwargs)
-
-
-def run(source: str, name: str, scope: Scope) -> None:
+def run(source: str, name: str, scope: Scope) -> Scope:
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     exec(compile(source, name, "exec", __future__.annotations.compiler_flag), scope)
+    return scope
 
 
 @dataclass(frozen=True)
 class Replay:
     name: str
     functions: tuple[str, ...]
-    given: tuple[str, ...]
-    statements: dict[int, str]  # by position in the file
-    kit: str
-    references: dict[str, str]  # for earlier functions: the source to use in place of the student's
-    stand_ins: tuple[str, ...]
+    kit: str  # the probes' own code
+    hidden: str  # the Setup cell's, which has a scope of its own there too
+    lent: tuple[str, ...]  # the names that the notebook gets from it
+    data: dict[str, dict[str, bytes]]  # the files of each data set
+    replacements: dict[str, str]  # for earlier functions: the source to use, for the student's
 
     def __call__(self, channel: Channel) -> None:
-        """Report when ready, on each statement, on whether there is an answer, on each probe."""
-        kit: Scope = {"__name__": "__main__"}
+        """Report when ready; then on each statement or probe that the grader sends."""
         notebook = types.ModuleType("__main__")
-        scope, pinned = vars(notebook), dict[str, Any]()
-        sys.modules["__main__"] = notebook
+        sys.modules["__main__"], scope = notebook, vars(notebook)
         sys.modules.update(dict.fromkeys(COLAB, Inert()))  # type: ignore[arg-type]
-        scope.update(
-            dict.fromkeys(("checkpoint", "use_reference", "get_ipython", "display"), Inert())
-        )
-        scope.update(
-            dict.fromkeys(self.stand_ins, Inert()), print=quiet_print, exit=sys.exit, quit=sys.exit
-        )
+        scope.update(dict.fromkeys(("checkpoint", "use_reference", "get_ipython"), Inert()))
+        scope.update(print=quiet_print, display=quiet_print, exit=sys.exit, quit=sys.exit)
         random.seed(0)
         np.random.seed(0)
 
-        run(self.kit, "<probes>", kit)
-        for number, source in enumerate(self.given):
-            run(source, f"given {number}", scope)
-        for name, source in self.references.items():
-            run(source, "<reference>", apart := {"__name__": "__main__"})
-            pinned[name] = apart[name]
+        kit = run(self.kit, "<probes>", {"__name__": "__main__"})
+        hidden = run(self.hidden, "<setup>", {"__name__": "__main__", "dataset": self.dataset})
+        scope.update({name: hidden[name] for name in self.lent})
+        pinned = {
+            name: run(source, "<reference>", {"__name__": "__main__"})[name]
+            for name, source in self.replacements.items()
+        }
+        scope.update(pinned)
         channel.send({})
 
-        for number, source in self.statements.items():
-            answers = {name: scope[name] for name in self.functions if callable(scope.get(name))}
-            scope.update(pinned)
-            outcome, start = Outcome(), time.process_time()
-            try:
-                run(source, f"statement {number}", scope)
-            except BaseException as error:
-                outcome = failure(error, kit)
-            # `perplexity = 6.25` does not take the function away.
-            scope.update({name: f for name, f in answers.items() if not callable(scope.get(name))})
-            channel.send(vars(outcome) | {"value": time.process_time() - start > SLOW_SECONDS})
-        scope.update(pinned)
+        while True:
+            for step, given in channel.receive():
+                if isinstance(step, Probe):
+                    make = partial(pickle.loads, given) if given else partial(arguments, step, kit)
+                    channel.send(vars(observe(scope[self.name], step, make, kit)))
+                    continue
+                answers = {n: scope[n] for n in self.functions if callable(scope.get(n))}
+                hidden.update(answers)
+                outcome = Outcome()
+                try:
+                    run(given, f"statement {step}", scope)
+                except BaseException as error:
+                    outcome = failure(error, kit)
+                # `perplexity = 6.25` does not take the function away.
+                scope.update({n: f for n, f in answers.items() if not callable(scope.get(n))})
+                scope.update(pinned)
+                channel.send(vars(outcome) | {"value": callable(scope.get(self.name))})
 
-        answer = scope.get(self.name)
-        channel.send({"value": callable(answer)})
-        while callable(answer):
-            for probe, inputs in channel.receive():
-                make = partial(pickle.loads, inputs) if inputs else partial(arguments, probe, kit)
-                channel.send(vars(observe(answer, probe, make, kit)))
+    def dataset(self, name: str) -> types.SimpleNamespace:
+        if name not in self.data:
+            raise FileNotFoundError(f"the data set {name} is not in the sandbox")
+        return types.SimpleNamespace(files=self.data[name].copy)

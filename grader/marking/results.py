@@ -8,6 +8,8 @@ from typing import Any
 from grader.intake.uploads import Upload
 from grader.runtime.judging import Status
 
+FRESH = "It passes the notebook's checkpoint, but not new inputs of the same kinds."
+
 
 class FileStatus(StrEnum):
     GRADED = "graded"

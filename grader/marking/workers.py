@@ -14,8 +14,10 @@ from grader.answers.work import Work
 from grader.errors import GraderError
 from grader.marking.exam import Exam, code_version
 from grader.marking.marker import mark_work
+from grader.marking.replayer import Data
 from grader.marking.results import Marking, fault
-from grader.runtime.fetching import cache_folder
+from grader.runtime.fetching import DataError, cache_folder
+from grader.runtime.scopes import module_of
 from grader.sandbox import selftest
 from grader.sandbox.launcher import GUARDS, Sandbox
 
@@ -34,23 +36,22 @@ class Settings:
 
 
 @cache
-def sandbox_for(settings: Settings) -> Sandbox:
+def sandbox_for(settings: Settings, libraries: tuple[str, ...]) -> Sandbox:
     """One for each process, tested before its first use."""
     sandbox = Sandbox(
         settings.guards if settings.sandboxed else (), [cache_folder(), *settings.hidden]
     )
-    if settings.sandboxed:
-        selftest.verify(sandbox)
+    selftest.verify(sandbox, map(module_of, libraries))
     return sandbox
 
 
-def mark(exam: Exam, work: Work, settings: Settings, version: str) -> Marking:
+def mark(exam: Exam, work: Work, data: Data, settings: Settings, version: str) -> Marking:
     """The one task that a worker runs, here or on a cluster."""
-    require_version({"that joined during the run": code_version()}, version)
+    require_version({"that joined during the run": code_version(exam.libraries)}, version)
     with STARTING:
-        sandbox = sandbox_for(settings)
+        sandbox = sandbox_for(settings, exam.libraries)
     try:
-        return mark_work(exam, work, sandbox)
+        return mark_work(exam, work, data, sandbox)
     except Exception as error:
         return fault(error)
 
@@ -59,8 +60,8 @@ def require_version(workers: dict[str, object], version: str) -> None:
     for worker, theirs in workers.items():
         if theirs != version:
             raise GraderError(
-                f"The worker {worker} has another version of the grader or of Python, so its marks "
-                "could differ. Install this version on every worker, and start them again."
+                f"The worker {worker} has another version of the grader, Python or a library, so "
+                "its marks could differ. Install this version on every worker, and restart them."
             )
 
 
@@ -70,11 +71,23 @@ def workers(exam: Exam, settings: Settings) -> Iterator[Submit]:
         if settings.scheduler:
             executor, shared = cluster(settings.scheduler, exam, stack)
         else:
-            sandbox_for(settings)
+            sandbox_for(settings, exam.libraries)
             # Threads are enough: the work is done in the sandbox's processes.
             executor, shared = ThreadPoolExecutor(settings.jobs or cores()), exam
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
-        yield lambda work: executor.submit(mark, shared, work, settings, code_version())
+        files, version = (
+            cache(lambda name: exam.datasets[name].files()),
+            code_version(exam.libraries),
+        )
+
+        def submit(work: Work) -> Future[Marking]:
+            data = {}
+            for name in work.datasets & exam.datasets.keys():
+                with contextlib.suppress(DataError):  # an answer that needs it is then undecided
+                    data[name] = files(name)
+            return executor.submit(mark, shared, work, data, settings, version)
+
+        yield submit
 
 
 def cluster(address: str, exam: Exam, stack: contextlib.ExitStack) -> tuple[Executor, Exam]:
@@ -91,12 +104,15 @@ def cluster(address: str, exam: Exam, stack: contextlib.ExitStack) -> tuple[Exec
             f"There is no Dask scheduler with a worker at {address} ({error})."
         ) from None
 
-    def version() -> str:  # sent by value, since a worker may lack this package
+    def version(
+        libraries: tuple[str, ...],
+    ) -> str:  # sent by value, since a worker may lack this package
         from grader.marking.exam import code_version
 
-        return code_version()
+        return code_version(libraries)
 
-    require_version(client.run(version, on_error="return"), code_version())
+    theirs = client.run(version, exam.libraries, on_error="return")
+    require_version(theirs, code_version(exam.libraries))
     # A task, and not scattered data, so that Dask can make it again when a worker dies.
     return client.get_executor(pure=False), client.submit(pickle.loads, pickle.dumps(exam))
 

@@ -1,30 +1,43 @@
 """The `checkpoint` object of a notebook."""
 
+import builtins
+import contextlib
 import os
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from IPython.display import display
 
-from grader.runtime.fetching import DataError
-from grader.runtime.judging import Status, Verdict, judge, thaw
-from grader.runtime.probing import Outcome, Scope, arguments, observe_all
-from grader.runtime.values import Plain, clip, difference, plain, show
-from grader.runtime.views import GOOD, LOOKS, WAITING, Card, table, verdict_card
+from grader.runtime.closing import closing_card
+from grader.runtime.examiner import GONE, Examiner
+from grader.runtime.history import History
+from grader.runtime.judging import Status, Verdict, thaw
+from grader.runtime.probing import Scope
+from grader.runtime.scopes import module_of
+from grader.runtime.values import plain
+from grader.runtime.views import WAITING, Card, listed, verdict_card
 
-USABLE = ("passed", "used_reference")
+
+class Interrupted(KeyboardInterrupt):
+    """It stops Run all, as any interrupt does, but shows no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["Stopped."]
 
 
-class Checkpoint:
+class Checkpoint(Examiner):
     """Checks the notebook's answers, and keeps its figures for the closing table."""
 
     def __init__(self, frozen: dict[str, Any], kit: Scope, notebook: Scope) -> None:
-        self.checks = {check["name"]: thaw(check) for check in frozen["checks"]}
-        self.baselines: dict[str, dict[str, Any]] = frozen["baselines"]
-        self.made_in: dict[str, str] = frozen["made_in"]
-        self.kit, self.notebook = kit, notebook
-        self.verdicts: dict[str, tuple[list[int], list[object], Verdict]] = {}
-        self.figures: dict[str, Plain] = getattr(notebook.get("checkpoint"), "figures", {})
+        before = notebook.get("checkpoint")  # if Setup is run again, nothing is forgotten
+        shell = notebook.get("get_ipython", lambda: None)()
+        history = getattr(before, "history", None) or History(shell)
+        checks = {check["name"]: thaw(check) for check in frozen["checks"]}
+        super().__init__(checks, kit, notebook, history, getattr(before, "readings", {}))
+        self.frozen = frozen
+        self.in_use: list[str] = []  # the answers behind the provided cell that is running
+        # For each answer that passed its checkpoint: how many cells had run, and what it used.
+        self.as_passed: dict[str, tuple[int, Scope]] = {}
 
     def __call__(self, name: str) -> None:
         """Check one function, and say what to fix."""
@@ -32,70 +45,57 @@ class Checkpoint:
             self.say(Card(f"This lab's checkpoints are: {', '.join(self.checks)}.", WAITING, []))
             return
         self.verdicts.pop(name, None)
-        verdict, calls = self.verdict(name), self.checks[name].calls
-        first = self.remark(calls)
-        if verdict.status not in (*USABLE, "not_attempted") and (
-            unfinished := self.unfinished(calls)
-        ):
-            first = f"`{name}` builds on {unfinished}, which must pass first. Start there."
-            verdict = replace(verdict, diagnosis="")  # it could be about the other's mistake
-        self.say(verdict_card(name, verdict, first))
-        if verdict.status != "passed" and "NBGRADER_EXECUTION" in os.environ:
-            raise AssertionError(f"{name}: {verdict.status}\n{verdict.message}")
-
-    def verdict(self, name: str) -> Verdict:
-        """The verdict on the function as it is now. It is checked again whenever it has changed."""
-        check = self.checks[name]
-        involved = [self.notebook.get(n) for n in (name, *check.calls, *check.real_needs)]
-        identities = list(map(id, involved))
-        if name not in self.verdicts or self.verdicts[name][0] != identities:
-            self.verdicts[name] = identities, involved, self.examine(name)
-        return self.verdicts[name][2]
-
-    def examine(self, name: str) -> Verdict:
-        check, answer = self.checks[name], self.notebook.get(name)
-        if not callable(answer):
-            found = "is not defined" if answer is None else "has been overwritten with a value"
-            return Verdict(
-                Status.NOT_ATTEMPTED, f"`{name}` {found}. Run the cell with `def {name}`."
+        with self.interruptible(name):
+            verdict, first = self.verdict(name), self.remark(self.used_by(name))
+            unfinished = listed(self.unfinished(self.used_by(name)))
+        self.as_passed.pop(name, None)
+        if verdict.status == Status.PASSED:
+            self.as_passed[name] = len(self.history.runs), self.behind(name)
+        if unfinished and verdict.status not in (Status.NOT_ATTEMPTED, Status.USED_REFERENCE):
+            first = (
+                f"`{name}` builds on {unfinished}, which must pass too. Start there. One mistake "
+                f"costs once, so `{name}` is judged apart from it."
             )
-        self.kit.update({n: self.notebook.get(n) for n in self.checks})
-        outcomes = observe_all(answer, check.probes, self.kit, check.seconds)
-        verdict = judge(check, outcomes)
-        if verdict.status == "not_attempted" and (unfinished := self.unfinished(check.calls)):
-            return replace(verdict, evidence=f"Finish {unfinished} first, then this one.")
-        if verdict.status == "not_attempted":
-            advice = "Put your code in place of that line, run its cell, then run this one again."
-            return replace(verdict, diagnosis=advice)
-        if verdict.status != "passed":
-            return verdict
-        passed = f"Right on all {len(outcomes)} test inputs."
-        if unfinished := self.unfinished(check.real_needs):
-            return Verdict(
-                Status.PASSED, f"{passed} Its run on the real data waits for {unfinished}."
-            )
-        return self.on_real_data(name, outcomes, passed)
+        self.say(verdict_card(name, verdict, first, self.warning(name, verdict)))
+        if verdict.status != Status.PASSED and "NBGRADER_EXECUTION" in os.environ:
+            optional = os.environ["NBGRADER_EXECUTION"] == "validate" and not self.points(name)
+            if not optional:
+                raise AssertionError(f"{name}: {verdict.status}\n{verdict.message}")
 
-    def on_real_data(self, name: str, outcomes: list[Outcome], passed: str) -> Verdict:
-        check = self.checks[name]
-        for probe in check.real:
-            try:
-                ready = arguments(probe, self.kit)
-            except DataError as error:
-                return Verdict(Status.PASSED, f"{passed} It has not run on the real data. {error}")
-            outcomes += observe_all(
-                self.notebook[name], [probe], self.kit, check.limit(probe), ready
-            )
-            if (verdict := judge(check, outcomes)).status != "passed":
-                return verdict
-            self.figures[probe.figure] = outcomes[-1].value
-            passed += (
-                f" {probe.story}: {clip(show(outcomes[-1].value), 60)}, which fits the baseline."
-            )
-        return Verdict(Status.PASSED, passed)
+    def points(self, name: str) -> float:
+        return float(self.frozen["points"][name])
 
-    def unfinished(self, names: list[str]) -> str:
-        return " and ".join(f"`{n}`" for n in names if self.verdict(n).status not in USABLE)
+    @contextlib.contextmanager
+    def interruptible(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt as stop:
+            where = f"{stop}: still running." * bool(stop.args)
+            advice = "There is no verdict, and no mark is lost. Run this cell again to get one."
+            blocks = [(where, True), (advice, False)]
+            self.say(Card(f"You interrupted it: {what} was not checked", WAITING, blocks))
+            raise Interrupted from None
+
+    def warning(self, name: str, verdict: Verdict) -> str:
+        """Where the grader cannot have what this notebook has."""
+        if verdict.status in (Status.NOT_ATTEMPTED, Status.USED_REFERENCE):
+            return ""
+        behind = self.history.behind(name)
+        if gone := [n for n in self.history.left_over() if n in behind]:
+            return f"No cell makes {listed(gone)} any more, so the grader will not have it."
+        made_with = self.frozen["made_with"]
+        if circular := [n for n in behind if not behind[n] and name in made_with.get(n, ())]:
+            return (
+                f"`{name}` uses {listed(circular)}, which a later cell makes with `{name}` itself. "
+                "That fails after a restart, and in the grader. Use only its arguments."
+            )
+        if needs := self.history.outside_needs(name, map(module_of, self.frozen["colab"])):
+            return (
+                f"`{name}` uses {listed(needs)}. The grader has no network, none of your files and "
+                "only the libraries of this course. If your function needs more, its mark will "
+                "wait for your instructor, so do without if you can."
+            )
+        return ""
 
     def remark(self, names: list[str]) -> str:
         """Anything to say whenever these functions are used."""
@@ -103,16 +103,19 @@ class Checkpoint:
 
     def ready(self, *names: str) -> bool:
         """Whether a cell can run: these functions have passed, and these variables exist."""
-        functions = [name for name in names if name in self.checks]
+        self.in_use = [name for name in names if name in self.checks]
         absent = [name for name in names if name not in self.checks and name not in self.notebook]
-        if unfinished := self.unfinished(functions):
-            why = f"It needs {unfinished} to pass first. Come back and run it then."
+        with self.interruptible("what this cell needs"):
+            unfinished = self.unfinished(self.in_use)
+        if unfinished:
+            why = f"It needs {listed(unfinished)} to pass first. Come back and run it then."
         elif absent:
-            why = f"It needs `{absent[0]}`, which a cell under “{self.made_in[absent[0]]}” makes. "
+            heading = self.frozen["made_in"][absent[0]]
+            why = f"It needs `{absent[0]}`, which a cell under “{heading}” makes. "
             why += "Run the cells from there down to this one."
         else:
             self.kit.update({n: self.notebook.get(n) for n in self.checks})
-            if remark := self.remark(functions):
+            if remark := self.remark(self.in_use):
                 self.say(Card(f"◇ {remark}", WAITING, []))
             return True
         self.say(Card("○ This cell is waiting", WAITING, [(why, False)]))
@@ -120,36 +123,46 @@ class Checkpoint:
 
     def record(self, **figures: Any) -> None:
         """Keep figures for the closing table."""
-        self.figures.update({name: plain(value) for name, value in figures.items()})
+        for name, value in figures.items():
+            self.readings[name] = self.reading(plain(value), self.in_use)
 
-    def reproduces(self, name: str) -> bool:
-        value, tolerance = self.baselines[name]["value"], self.baselines[name]["tolerance"]
-        return name in self.figures and not difference(value, self.figures[name], atol=tolerance)
+    def summary(self, problems: Iterable[str] = ()) -> None:
+        """Check everything afresh, and show the mark. `problems` are the lab's own to report."""
+        self.verdicts.clear()
+        verdicts, remarks = {}, []
+        with self.interruptible("the notebook"):
+            for name in self.checks:
+                verdicts[name], remark = self.final(name)
+                remarks.append(remark or self.warning(name, verdicts[name]))
+        self.say(closing_card(self.frozen, verdicts, self.readings, remarks, problems))
 
-    def summary(self) -> None:
-        """Show progress, and this notebook's figures beside the baselines."""
-        progress, todo = [], 0
-        for name, check in self.checks.items():
-            sign, words, _ = LOOKS[status := self.verdict(name).status]
-            progress.append([f"{sign} {name}" + " (stretch)" * check.stretch, words])
-            todo += status != "passed" and not check.stretch
-        figures = [["", "figure", "yours", "baseline"]]
-        for name, baseline in self.baselines.items():
-            mine = clip(show(self.figures[name]), 26) if name in self.figures else "not run"
-            sign = "✓" if self.reproduces(name) else "✗" if name in self.figures else "○"
-            figures.append([sign, baseline["label"], mine, clip(show(baseline["value"]), 26)])
-        total = sum(not check.stretch for check in self.checks.values())
-        save = (
-            "Save before you download (Ctrl+S, or ⌘S), so that the file has your latest answers. "
-            "In Colab, then choose File > Download > Download .ipynb."
-        )
-        blocks = [
-            (table(progress), True),
-            (table(figures) * bool(self.baselines), True),
-            (save, False),
-        ]
-        colour = WAITING if todo else GOOD
-        self.say(Card(f"{total - todo} of {total} functions passed", colour, blocks))
+    def final(self, name: str) -> tuple[Verdict, str]:
+        """As in the grader, the better of the answer now and as it stood at its checkpoint."""
+        verdict = self.verdict(name)
+        if verdict.status not in (Status.PASSED, Status.USED_REFERENCE) and (
+            earlier := self.overwritten(name)
+        ):
+            with self.swapped(earlier):
+                if (then := self.examine(name)).status == Status.PASSED:
+                    return then, (
+                        f"A later cell has changed {listed(earlier)}. `{name}` counts as it stood "
+                        "at its checkpoint, so long as the cells that passed stay in the file."
+                    )
+        undecided = verdict.status == Status.UNDECIDED
+        return verdict, f"`{name}` is undecided. {verdict.diagnosis}" * undecided
+
+    def overwritten(self, name: str) -> Scope:
+        """What the answer used when it passed, and a later cell, not an edit, has replaced."""
+        count, used = self.as_passed.get(name, (0, {}))
+        changed = {n: old for n, old in used.items() if self.notebook.get(n, GONE) is not old}
+        if self.history.only_new_cells_since(count):
+            return changed
+        return {
+            n: old
+            for n, old in changed.items()
+            if not callable(self.notebook.get(n))
+            and (callable(old) or hasattr(builtins, n) or n in self.frozen["made_in"])
+        }
 
     def say(self, card: Card) -> None:
         display(card)

@@ -3,6 +3,7 @@
 import fnmatch
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -99,7 +100,9 @@ class DataSet:
 
 def download_wheel(requirement: str, target: str) -> None:
     """Download through pip, so that the package index is the only host a lab needs."""
-    options = "--quiet --no-deps --only-binary :all: --ignore-requires-python --retries 2"
+    options = (
+        "--quiet --no-color --no-deps --only-binary :all: --ignore-requires-python --retries 2"
+    )
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "pip", "download", *options.split(), "-d", folder]
         pip = subprocess.Popen([*command, requirement], stderr=subprocess.PIPE, text=True)
@@ -110,5 +113,6 @@ def download_wheel(requirement: str, target: str) -> None:
                 print(".", end="", flush=True)
         if pip.returncode:
             print(" failed.")
-            raise OSError("pip: " + errors.strip().rpartition("\n")[2])
+            last = re.sub(r"\x1b\[[\d;]*m", "", errors).strip().rpartition("\n")[2]
+            raise OSError(f"pip: {last}")
         shutil.copyfile(next(Path(folder).iterdir()), target)

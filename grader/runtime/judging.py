@@ -1,13 +1,24 @@
 """From the outcomes of a function's probes to a verdict that a student can act on."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from grader.runtime.faults import Fault
 from grader.runtime.matching import Mistake, is_tally, passes, recognise, surprise
-from grader.runtime.probing import STOPPED, Outcome, Probe
+from grader.runtime.probing import Outcome, Probe
 from grader.runtime.symptoms import NOT_REPEATABLE, constant_error, symptom
 from grader.runtime.values import SET, clip, difference, kind, show
+
+EXCUSES = {
+    Fault.OUTSIDE: "It needs something outside your code that failed or is missing: a file, a "
+    "library, the network or the machine. Do without that if you can.",
+    Fault.MACHINE: "That is no fault of your code, and grading it again may settle it.",
+    Fault.PYTHON: "The grader's Python cannot read it. It may be older than Colab's, or the code "
+    "may be nested too deeply.",
+    Fault.PROBE: "The error is in the checkpoint's own code, after your function had returned. It "
+    "may help to return exactly the type that the docstring names.",
+}
 
 
 @dataclass(frozen=True)
@@ -22,8 +33,9 @@ class Check:
     calls: list[str] = field(default_factory=list)  # earlier answers that this one builds on
     real_needs: list[str] = field(default_factory=list)  # those that prepare its real data
     seconds: float = 5  # of processor time: for all the small probes, and for each real one
-    stretch: bool = False
     growth: int = 1  # how many times larger a course's own data are than the limit was set for
+    # What the reference of each earlier answer gives, when this one calls it on the small probes.
+    recordings: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def limit(self, probe: Probe) -> float:
         return self.seconds * (self.growth if probe.figure else 1)
@@ -56,15 +68,35 @@ class Verdict:
     mistake: str | None = None
     call: str = ""  # the failing call, to paste into a cell
     too_slow: bool = False  # right on small inputs, but over a limit on the real data
+    error: str = ""  # the exception: its type, then perhaps a colon and its message
 
     @property
-    def share(self) -> float:
+    def share(self) -> float | None:
         """Of the function's points."""
-        return 1.0 if self.status == "passed" else 0.5 * self.too_slow
+        if self.status == Status.UNDECIDED:
+            return None
+        return 1.0 if self.status == Status.PASSED else 0.5 * self.too_slow
 
     @property
     def message(self) -> str:
         return "\n".join(filter(None, [self.evidence, self.diagnosis]))
+
+
+UNFINISHED = Verdict(
+    Status.NOT_ATTEMPTED,
+    "It still reaches `raise NotImplementedError()`.",
+    "Put your code in place of that line, so that the line is gone. Then run its cell again.",
+)
+
+
+def excused(evidence: str, fault: Fault, error: str = "") -> Verdict:
+    diagnosis = f"{EXCUSES[fault]} Otherwise your instructor decides this mark."
+    return Verdict(Status.UNDECIDED, evidence, diagnosis, error=error)
+
+
+def is_own(probe: Probe, outcome: Outcome) -> bool:
+    """Whether a failure is surely the answer's. A `via` may fail on a result of the wrong form."""
+    return not outcome.fault or (outcome.fault == Fault.PROBE and outcome.value != probe.form)
 
 
 def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
@@ -78,38 +110,39 @@ def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
         name, diagnosis = (named[0].name, named[0].diagnosis) if named else NOT_REPEATABLE
         return Verdict(Status.WRONG, "Two identical calls gave different results.", diagnosis, name)
 
+    fails.sort(key=lambda i: not is_own(probes[i], outcomes[i]))
     probe, outcome = probes[fails[0]], outcomes[fails[0]]
     if outcome.error == "NotImplementedError":
-        return Verdict(Status.NOT_ATTEMPTED, "It still reaches `raise NotImplementedError()`.")
+        return UNFINISHED
     call = "" if probe.via else f"{check.name}({probe.inputs})"
-    if outcome.error in STOPPED or (probe.figure and outcome.error == "MemoryError"):
-        return replace(stopped(check, probe, outcome), call=call)
+    if outcome.error == "Overran" or (probe.figure and outcome.error == "MemoryError"):
+        return stopped(check, probe, outcome)
+    evidence = f"{probe.story}:\n{outcome.detail or contrast(check, probe, outcome)}"
+    error = outcome.detail.partition("\n")[0]
     if known := recognise(check.mistakes, probes, outcomes, fails):
         mistake, diagnosis = known.name or None, known.diagnosis
+    elif not is_own(probe, outcome):
+        return excused(evidence, outcome.fault, error)
     else:
         mistake, diagnosis = symptom(probe, outcome)
         if mistake is None and not outcome.error:
             mistake, diagnosis = constant_error(probes, outcomes) or (None, "")
-    evidence = f"{probe.story}:\n{outcome.detail or contrast(check, probe, outcome)}"
-    return Verdict(
-        Status.CRASHED if outcome.error else Status.WRONG, evidence, diagnosis, mistake, call
-    )
+    status = Status.CRASHED if outcome.error else Status.WRONG
+    return Verdict(status, evidence, diagnosis, mistake, call, error=error)
 
 
 def stopped(check: Check, probe: Probe, outcome: Outcome) -> Verdict:
-    what = {
-        "Overran": f"still running after {check.limit(probe):g} s of processor time",
-        "KeyboardInterrupt": "still running when you interrupted it",
-        "MemoryError": "ran out of memory",
-    }[outcome.error]
+    """Without the line that it was stopped on, which is a matter of chance."""
+    what = f"still running after {check.limit(probe):g} s of processor time"
+    what = what if outcome.error == "Overran" else "ran out of memory"
     diagnosis = (
         "It is right on small inputs but too costly on the real data, which earns half marks. "
         "Look for work in a loop that could be done once, or a list that is searched or copied."
         if probe.figure
         else "This input is small, so look for a loop that never ends."
     )
-    evidence = "\n".join([f"{probe.story}:", f"{what}.", *outcome.detail.splitlines()[1:]])
-    return Verdict(Status.TIMEOUT, evidence, diagnosis, too_slow=bool(probe.figure))
+    evidence, too_slow = f"{probe.story}:\n{what}.", bool(probe.figure)
+    return Verdict(Status.TIMEOUT, evidence, diagnosis, too_slow=too_slow, error=outcome.error)
 
 
 def contrast(check: Check, probe: Probe, outcome: Outcome) -> str:

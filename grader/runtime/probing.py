@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import signal
+import sys
 import threading
 import traceback
 import warnings
@@ -15,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
-from grader.runtime.values import Plain, clip, difference, plain
+from grader.runtime.faults import Fault, is_outside
+from grader.runtime.values import Plain, clip, difference, form, plain
 
 Answer = Callable[..., Any]
 Scope = dict[str, Any]
@@ -35,37 +36,68 @@ class Probe:
     twice: bool = True  # whether a second call must give the same result
     parts: list[str] = field(default_factory=list)  # what to call each item of the result
     figure: str = ""  # the baseline that a probe on the real data reproduces
+    form: str = ""  # of what the reference gives to `via`
 
 
 @dataclass(frozen=True)
 class Outcome:
-    value: Plain = None
+    value: Plain = None  # or, if `via` failed, the form of what the answer gave it
     error: str = ""  # the type of the exception, if the call did not return
     detail: str = ""  # its message, and the student's lines that led to it
-    missing: str = ""  # the variable or module that was not found
+    missing: str = ""  # the variable that was not found
     changed: list[int] = field(default_factory=list)  # the arguments that the call changed
     unsteady: bool = False  # a second call, with the same inputs, gave another value
+    fault: Fault = Fault.NONE
 
 
 class Overran(BaseException):
     """An answer has used up its processor time."""
 
 
-STOPPED = ("Overran", "KeyboardInterrupt")
+class Watched:
+    """A function, with what it last returned, and whether it has raised."""
+
+    def __init__(self, function: Answer) -> None:
+        self.__wrapped__, self.raised = function, False
+        self.result: Any = None
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            self.result = self.__wrapped__(*args, **kwargs)
+        except BaseException:
+            self.raised = True
+            raise
+        return self.result
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+
+def evaluate(source: str, scope: Scope) -> Any:
+    """A value, from the source that a lab was built with."""
+    names: Scope = {"np": np, "Counter": Counter}
+    if "csr_matrix" in source:  # only then, so that a lab with no use for SciPy runs without it
+        from scipy.sparse import csr_matrix
+
+        names["csr_matrix"] = csr_matrix
+    return eval(source, names | scope)
 
 
 def arguments(probe: Probe, scope: Scope) -> list[Any]:
-    names = {"np": np, "Counter": Counter, "csr_matrix": csr_matrix}
-    return list(eval(f"[{probe.inputs}]", names | scope))
+    return list(evaluate(f"[{probe.inputs}]", scope))
 
 
 def observe(answer: Answer, probe: Probe, make: Callable[[], list[Any]], kit: Scope) -> Outcome:
     """Run one probe. `make` gives fresh arguments; `kit` holds the probe's `via`."""
+    watched = Watched(answer)
 
     def call(args: list[Any]) -> Plain:
-        return plain(kit[probe.via](answer, *args) if probe.via else answer(*args))
+        return plain(kit[probe.via](watched, *args) if probe.via else answer(*args))
 
-    args = make()
+    try:
+        args = make()
+    except Exception as error:
+        return replace(failure(error, kit), value=probe.form, fault=Fault.PROBE)
     try:
         if probe.figure:
             return Outcome(call(args))
@@ -75,7 +107,13 @@ def observe(answer: Answer, probe: Probe, make: Callable[[], list[Any]], kit: Sc
             return Outcome(unsteady=True)
         return Outcome(value, changed=changed)
     except BaseException as error:
-        return failure(error, kit)
+        outcome = failure(error, kit)
+        in_via = probe.via and not watched.raised and isinstance(error, Exception)
+        if in_via and not (outcome.fault or isinstance(error, MemoryError)):
+            with contextlib.suppress(Exception):
+                given = "" if probe.figure else form(plain(watched.result))
+                return replace(outcome, value=given, fault=Fault.PROBE)
+        return outcome
 
 
 def failure(error: BaseException, kit: Scope) -> Outcome:
@@ -83,16 +121,27 @@ def failure(error: BaseException, kit: Scope) -> Outcome:
     frames = [
         (frame, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if "checkpoint" in frame.f_globals and frame.f_globals is not kit
+        if line and "checkpoint" in frame.f_globals and frame.f_globals is not kit
     ]
-    steps = traceback.StackSummary.extract(iter(frames[-3:]))
-    lines = dict.fromkeys(f"  in {step.name}, line {step.lineno}: {step.line}" for step in steps)
+    # Without numbers or comprehensions' own frames, which differ between a cell and the grader.
+    lines, function = dict[str, None](), "a cell"
+    for step in traceback.StackSummary.extract(iter(frames[-20:])):
+        function = function if step.name.startswith("<") else step.name
+        lines[f"  in {function}: {step.line}"] = None
     name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     text = clip(re.sub(r" at 0x\w+", "", str(error)))
-    outcome = Outcome(error=name, detail="\n".join([f"{name}: {text}".strip(": "), *lines]))
-    if isinstance(error, NameError | ImportError):
-        return replace(outcome, missing=str(error.name or ""))
-    return outcome
+    return Outcome(
+        error=name,
+        detail="\n".join([f"{name}: {text}".strip(": "), *list(lines)[-3:]]),
+        missing=str(error.name or "") if isinstance(error, NameError) else "",
+        fault=Fault.OUTSIDE if is_outside(error) and name != "Overran" else Fault.NONE,
+    )
+
+
+def quiet_print(*args: Any, **kwargs: Any) -> None:
+    """Printing is discarded before it is formatted, so it costs no time."""
+    if kwargs.get("file") not in (None, sys.stdout, sys.stderr):
+        print(*args, **kwargs)
 
 
 @contextlib.contextmanager
@@ -116,7 +165,7 @@ def supervised(seconds: float) -> Iterator[None]:
 def observe_all(
     answer: Answer, probes: list[Probe], kit: Scope, seconds: float, ready: list[Any] | None = None
 ) -> list[Outcome]:
-    """Run probes in this process, until one has to be stopped.
+    """Run probes in this process, until one has to be stopped. An interrupt names its input.
 
     Arguments from the real data are passed in `ready`, so that no answer is charged for them.
     """
@@ -126,8 +175,10 @@ def observe_all(
             for probe in probes:
                 make = ready.copy if ready else partial(arguments, probe, kit)
                 outcomes.append(observe(answer, probe, make, kit))
-                if outcomes[-1].error in STOPPED:
+                if outcomes[-1].error == "KeyboardInterrupt":
+                    raise KeyboardInterrupt(probe.story)
+                if outcomes[-1].error == "Overran":
                     break
-    except (Overran, KeyboardInterrupt) as error:
-        outcomes.append(Outcome(error=type(error).__name__))
+    except Overran:
+        outcomes.append(Outcome(error="Overran"))
     return outcomes[: len(probes)]

@@ -53,6 +53,22 @@ def shape(value: Plain) -> tuple[int, ...]:
     return (len(value), *(shape(value[0]) if value else ())) if isinstance(value, list) else ()
 
 
+def form(value: Plain) -> str:
+    """Its kinds and its lengths, without its contents."""
+    if not isinstance(value, list):
+        return kind(value)
+    return f"{len(value)} of ({', '.join(sorted(set(map(form, value))))})"
+
+
+def rounded(value: Plain) -> Plain:
+    """Without the last digits, which vary with the machine and would make builds differ."""
+    if isinstance(value, float):
+        return float(f"{value:.8g}") if not abs(value) < 1e-12 else 0.0
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    return [rounded(item) for item in value] if isinstance(value, list) else value
+
+
 def leaves(value: Plain) -> list[Plain]:
     if isinstance(value, dict):
         value = [value[key] for key in sorted(value)]

@@ -3,18 +3,20 @@
 import html
 import re
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.runtime.judging import Verdict
+from grader.runtime.judging import Status, Verdict
 
 GOOD, BAD, WAITING = "#009e73", "#d55e00", "#8a8a8a"
 LOOKS = {
-    "passed": ("✓", "passed", GOOD),
-    "wrong": ("✗", "not yet", BAD),
-    "crashed": ("✗", "crashed", BAD),
-    "timeout": ("✗", "stopped", BAD),
-    "not_attempted": ("○", "not attempted", WAITING),
-    "used_reference": ("◇", "using the reference, which earns no marks", WAITING),
+    Status.PASSED: ("✓", "passed", GOOD),
+    Status.WRONG: ("✗", "not yet", BAD),
+    Status.CRASHED: ("✗", "crashed", BAD),
+    Status.TIMEOUT: ("✗", "stopped", BAD),
+    Status.NOT_ATTEMPTED: ("○", "not attempted", WAITING),
+    Status.USED_REFERENCE: ("◇", "using the reference, which earns no marks", WAITING),
+    Status.UNDECIDED: ("?", "undecided", WAITING),
 }
 
 
@@ -47,12 +49,16 @@ class Card:
         )
 
 
-def verdict_card(name: str, verdict: Verdict, first: str = "") -> Card:
+def verdict_card(name: str, verdict: Verdict, first: str = "", warning: str = "") -> Card:
     sign, words, colour = LOOKS[verdict.status]
     again = f"Try it in a cell: {verdict.call}" if 0 < len(verdict.call) < 320 else ""
-    failed = colour == BAD
+    failed = colour == BAD or verdict.status == Status.UNDECIDED
     blocks = [(first, False), (verdict.evidence, failed), (verdict.diagnosis, False), (again, True)]
-    return Card(f"{sign} {name}: {words}", colour, blocks)
+    return Card(f"{sign} {name}: {words}", colour, [*blocks, (warning and f"⚠ {warning}", False)])
+
+
+def listed(names: Iterable[str]) -> str:
+    return " and ".join(f"`{name}`" for name in names)
 
 
 def table(rows: list[list[str]]) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from grader.runtime.checkpoint import Checkpoint
 from grader.runtime.judging import Status, Verdict
 from grader.runtime.probing import Answer
+from grader.runtime.views import listed
 
 
 class WorkshopCheckpoint(Checkpoint):
@@ -31,5 +32,5 @@ class WorkshopCheckpoint(Checkpoint):
         return Verdict(Status.USED_REFERENCE, f"Later cells will run with it. {back}")
 
     def remark(self, names: list[str]) -> str:
-        borrowed = " and ".join(f"`{name}`" for name in names if self.borrowed(name))
+        borrowed = listed(filter(self.borrowed, names))
         return borrowed and f"This uses the reference for {borrowed}, not your own code."

@@ -13,10 +13,14 @@ import pickle
 import signal
 import socket
 import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
+
+# Where libraries look for a home or a temporary folder, on Unix and on Windows.
+HOMES = "HOME TMPDIR MPLCONFIGDIR USERPROFILE APPDATA LOCALAPPDATA TEMP TMP".split()
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,9 @@ def work(read_end: int, write_end: int) -> NoReturn:
         cage, job = channel.receive()
         gc.set_threshold(50_000)  # answers make many small objects, and the process is brief
         os.chdir(cage.scratch)
-        os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(cage.scratch)))
+        os.environ.update(dict.fromkeys(HOMES, str(cage.scratch)))
+        tempfile.tempdir = None  # a library in the server may have looked for one already
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would look like the answer's exception
         sys.path.append(str(cage.scratch))
         try:
             if sys.platform == "linux":
@@ -62,9 +68,9 @@ def work(read_end: int, write_end: int) -> NoReturn:
                 # Where a child can fork, its offspring must not keep the grader waiting.
                 os.register_at_fork(after_in_child=lambda: os.dup2(1, write_end))
         except Exception as error:
-            channel.send(f"{type(error).__name__}: {error}")
+            channel.send([os.getpid(), f"{type(error).__name__}: {error}"])
         else:
-            channel.send("")
+            channel.send([os.getpid(), ""])
             job(channel)
             channel.incoming.read()  # the grader may yet look at this process, so it stays
     finally:
@@ -72,16 +78,23 @@ def work(read_end: int, write_end: int) -> NoReturn:
 
 
 def serve(requests: socket.socket, scratch: Path, folders: dict[str, list[str]]) -> NoReturn:
+    """A request is the modules to import before a fork, or a child whose status is wanted."""
     from grader.sandbox import linux
 
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # children are reaped by the system
+    statuses: dict[int, int] = {}
     try:
         while True:
             message, pipes, _, _ = socket.recv_fds(requests, 65536, 2)
             if not message:
                 break
-            for module in json.loads(message):
-                with contextlib.suppress(ImportError):
+            with contextlib.suppress(ChildProcessError):
+                while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                    statuses[ended[0]] = os.waitstatus_to_exitcode(ended[1])
+            if isinstance(request := json.loads(message), int):
+                requests.send(json.dumps(statuses.get(request)).encode())
+                continue
+            for module in request:
+                with contextlib.suppress(Exception):  # the child that needs it will say why
                     importlib.import_module(module)
             if folders:
                 # Once for all children: hiding a folder takes a rule for each of its siblings.
@@ -91,6 +104,7 @@ def serve(requests: socket.socket, scratch: Path, folders: dict[str, list[str]])
             if (pid := os.fork()) == 0:
                 requests.close()
                 work(*pipes)
+            statuses.pop(pid, None)
             for pipe in pipes:
                 os.close(pipe)
             requests.send(str(pid).encode())

@@ -11,12 +11,13 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 from grader.sandbox import libraries
-from grader.sandbox.child import Cage, Job
+from grader.sandbox.child import HOMES, Cage, Job
 from grader.sandbox.process import Process, SandboxFault, Stopped
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -41,6 +42,7 @@ class Sandbox:
         self.hidden = [PACKAGE / "content", *(path.resolve() for path in hidden)]
         self.libraries = [*libraries.library_folders(), PACKAGE]
         self.folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+        (self.folder / "server").mkdir()
         self.lock = threading.Lock()
         # Slow libraries make each fork dearer, so work that needs none has a server of its own.
         self.servers: dict[bool, tuple[subprocess.Popen[bytes], socket.socket]] = {}
@@ -56,7 +58,7 @@ class Sandbox:
         return {
             **{name: os.environ[name] for name in needed if name in os.environ},
             **{f"{library}_NUM_THREADS": "1" for library in threads},
-            **dict.fromkeys(("HOME", "MPLCONFIGDIR"), str(self.folder / "server")),
+            **dict.fromkeys(HOMES, str(self.folder / "server")),
             "PYTHONPATH": os.pathsep.join(paths),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
@@ -70,9 +72,9 @@ class Sandbox:
     def run(self, job: Job, megabytes: int, imports: Iterable[str] = ()) -> Iterator[Process]:
         """A child that has been confined and has begun `job`. It is killed when the block ends."""
         with contextlib.ExitStack() as stack:
-            scratch = Path(tempfile.mkdtemp(dir=self.folder))
-            stack.callback(shutil.rmtree, scratch, ignore_errors=True)
             try:
+                scratch = Path(tempfile.mkdtemp(dir=self.folder))
+                stack.callback(shutil.rmtree, scratch, ignore_errors=True)
                 user = None
                 if "user" in self.guards:
                     from grader.sandbox.user import lend
@@ -88,10 +90,13 @@ class Sandbox:
                 space = None if self.spawn else libraries_use.vms + room
                 # A backstop for where the system sets no limit. A spawned child has yet to import.
                 process.memory_limit = max(libraries_use.rss, 500 << 20) + 1.5 * room
+                process.room = room
                 cage = Cage(scratch, space, tuple(map(str, self.libraries)), self.guards, user)
                 with process.allowing(START_SECONDS):
                     process.send((cage, job))
-                    problem = json.loads(process.receive())
+                    pid, problem = json.loads(process.receive())
+                if pid != process.child.pid:  # as in a venv on Windows, whose python starts another
+                    process.child = psutil.Process(pid)
             except (OSError, psutil.Error, Stopped) as error:
                 raise SandboxFault(f"a child process did not start ({error!r})") from None
             if problem:
@@ -102,7 +107,9 @@ class Sandbox:
         command = CHILD
         if self.guards and sys.platform == "darwin":
             python = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
-            profile = libraries.macos_profile(scratch, [*self.libraries, *python], self.hidden)
+            profile = libraries.macos_profile(
+                scratch, [*self.libraries, *python], self.hidden, PACKAGE.parent
+            )
             command = ["/usr/bin/sandbox-exec", "-p", profile, *CHILD]
         pipe = subprocess.PIPE
         child = subprocess.Popen(
@@ -110,7 +117,7 @@ class Sandbox:
         )
         stack.callback(child.wait)
         assert child.stdin and child.stdout
-        return Process(child.pid, child.stdin, child.stdout, scratch)  # type: ignore[arg-type]
+        return Process(child.pid, child.stdin, child.stdout, scratch, child.poll)  # type: ignore[arg-type]
 
     def forked(self, scratch: Path, preload: list[str]) -> Process:
         (child_reads, we_write), (we_read, child_writes) = os.pipe(), os.pipe()
@@ -127,7 +134,18 @@ class Sandbox:
             os.close(child_writes)
         if not reply.isdigit():
             raise SandboxFault(reply or "the fork server ended")
-        return Process(int(reply), to_child, from_child, scratch)
+        return Process(
+            int(reply), to_child, from_child, scratch, partial(self.status, requests, reply)
+        )
+
+    def status(self, requests: socket.socket, pid: str) -> int | None:
+        try:
+            with self.lock:
+                requests.send(pid.encode())
+                status: int | None = json.loads(requests.recv(4096))
+        except (OSError, ValueError):
+            raise SandboxFault("the fork server ended") from None
+        return status
 
     def connection(self, *, heavy: bool) -> socket.socket:
         if heavy not in self.servers or self.servers[heavy][0].poll() is not None:

@@ -8,11 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.answers.cells import read_document
+from grader.answers.identity import WrongLab
+from grader.answers.release import Release
 from grader.answers.statements import pieces, statements_of
-from grader.answers.work import Release, WrongLab, find_work
+from grader.answers.work import find_work
 from grader.intake.uploads import Unreadable
 
-RELEASE = Release("toy", {"toy": ("f",)}, frozenset(), {"why": "Why?"}, frozenset())
+[STUB] = statements_of('def f(x):\n    """The contract."""\n    raise NotImplementedError()')
+RELEASE = Release("toy", {"toy": ("f",)}, {"f": STUB}, (), {}, {"why": "Why?"}, {"Why?": "why"})
 VALID = [
     "def f(x):\n    return x",
     '@cache\n@other(\n1)\ndef g():\n    """Text\nat the margin: (\n"""',
@@ -44,12 +47,13 @@ BITS = [
 SOUP = st.lists(st.sampled_from([*BITS, "\n", "\n", "\n"]) | st.text(max_size=3), max_size=14).map(
     "".join
 )
+OUTPUT = ["outputs", "data", "text/plain", "execution_count"]
 JSON = st.recursive(
     st.none() | st.integers() | SOUP | st.sampled_from(["code", "markdown", "why"]),
     lambda v: (
         st.lists(v, max_size=3)
         | st.dictionaries(
-            st.sampled_from(["source", "cell_type", "metadata", "nbgrader", "grade_id"]), v
+            st.sampled_from(["source", "cell_type", "metadata", "nbgrader", "grade_id", *OUTPUT]), v
         )
     ),
 )
@@ -76,4 +80,4 @@ def test_a_syntax_error_takes_no_other_statement_with_it(parts):
 def test_no_file_gives_a_traceback(data):
     with contextlib.suppress(Unreadable, WrongLab):
         for statement in find_work(read_document(data), RELEASE).statements:
-            ast.parse(statement.source)
+            assert statement.kind == "broken" or ast.parse(statement.source)

@@ -11,7 +11,7 @@ from grader.build.notebooks import Build
 from grader.errors import GraderError, SourceError
 from grader.labs import measuring
 from grader.labs.reading import read_lab
-from grader.marking.setting import set_exam
+from grader.marking.assembling import assemble_exam
 from tests.support import ROOT
 
 
@@ -158,7 +158,7 @@ def test_changing_a_solution_or_a_recorded_figure_is_noticed(toy):
 def test_nothing_is_graded_against_a_stale_baseline(toy):
     edit(toy, "../../../baselines/toy.py", "1001", "1002")
     with pytest.raises(SourceError, match="Run `grader baselines toy --write`"):
-        set_exam(toy, "toy", "seed")
+        assemble_exam(toy, "toy", "seed")
 
 
 def test_a_labs_own_data_file_is_verified_and_its_hash_is_given(toy, monkeypatch, tmp_path):

@@ -130,11 +130,11 @@ def test_the_secret_inputs_are_shown_to_the_instructor_alone(root):
     wrong_for_six = "def mean_of(x):\n    return sum(x) / len(x) + 99 * (len(x) == 6 and x != {})\n"
     visible = submit(root, {"work.py": wrong_for_six.format([])})[0]["tests"][0]["output"]
     work = wrong_for_six.format(visible.split("For the values ")[1].split(":")[0])
-    shown, hidden, _ = submit(root, {"work.py": work})[0]["tests"]
-    assert "not new inputs" in shown["output"]
-    assert "expected" not in shown["output"]
-    assert "expected" in hidden["output"]
-    assert hidden["visibility"] == "hidden"
+    results, log = submit(root, {"work.py": work})
+    assert "not new inputs" in results["tests"][0]["output"]
+    assert "expected" not in str(results)
+    assert "expected" in log
+    assert {test["visibility"] for test in results["tests"]} == {"visible"}  # or no total is shown
 
 
 @pytest.mark.parametrize(

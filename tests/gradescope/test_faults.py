@@ -8,7 +8,6 @@ import pytest
 from grader.gradescope import container
 from grader.gradescope.assignment import Assignment
 from grader.gradescope.container import Container
-from grader.marking.results import Mark, Marking, Result
 
 
 @pytest.fixture
@@ -18,7 +17,7 @@ def outcome(tmp_path, monkeypatch):
     (tmp_path / "submission" / "work.py").touch()
     monkeypatch.setattr(Container, "assignment", Assignment("lab90", "seed", {"double": 1}))
     monkeypatch.setattr(Container, "exam", lambda _: None)
-    monkeypatch.setattr(Container, "settings", lambda _: None)
+    monkeypatch.setattr(Container, "settings", lambda *_: None)
 
     def run(engine):
         monkeypatch.setattr(container, "grade", engine)
@@ -40,19 +39,3 @@ def test_a_run_that_is_stopped_or_fails_is_not_a_mark(outcome, error, cause):
     assert results["output"].startswith("NOT GRADED")
     assert cause in results["output"]
     assert "SECRET" not in str(results)
-
-
-def test_an_answer_that_the_container_had_no_memory_for_is_pointed_out(
-    outcome, tmp_path, monkeypatch
-):
-    (events := tmp_path / "memory.events").write_text("oom 1\noom_kill 1\n")
-    monkeypatch.setattr(container, "MEMORY_EVENTS", [events])
-
-    def engine(_exam, submissions, _settings):
-        events.write_text("oom 2\noom_kill 2\n")
-        yield Result(
-            "", submissions[0].uploads[0], Marking("graded", (Mark("double", "crashed", 0),))
-        )
-
-    assert "ran out of memory" in outcome(engine)["output"]
-    assert "ran out of memory" not in outcome(engine)["output"]  # the count has not risen again

@@ -3,22 +3,24 @@ import pytest
 from grader.build.notebooks import Build
 from grader.labs.content import Content
 from grader.labs.reading import read_lab
-from grader.marking import attempt, marker
+from grader.marking import replayer
+from grader.marking.assembling import assemble_exam
 from grader.marking.exam import load_exam
-from grader.marking.setting import set_exam
 from tests.marking.support import limited
 
 
 @pytest.fixture(autouse=True)
 def short_statements(monkeypatch):
-    monkeypatch.setattr(attempt, "STATEMENT_SECONDS", 1)
+    monkeypatch.setattr(replayer, "SCRATCH_SECONDS", 1)
+    monkeypatch.setattr(replayer, "NEEDED_SECONDS", 2)
+    monkeypatch.setattr(replayer, "PAUSES", (0, 0))
 
 
 @pytest.fixture
-def replays(monkeypatch):
+def plans(monkeypatch):
     """That of each try, as it is made."""
-    seen, real = [], marker.attempt
-    monkeypatch.setattr(marker, "attempt", lambda *args: seen.append(args[1]) or real(*args))
+    seen, real = [], replayer.Replayer.run
+    monkeypatch.setattr(replayer.Replayer, "run", lambda *args: seen.append(args[1]) or real(*args))
     return seen
 
 
@@ -30,7 +32,7 @@ def lab01():
 @pytest.fixture(scope="session")
 def exam(shared_toy):
     return limited(
-        set_exam(shared_toy, "toy", "the tests' secret"), 0.5, megabytes=64
+        assemble_exam(shared_toy, "toy", "the tests' secret"), 0.5, megabytes=64
     )  # so that endless loops end soon
 
 

@@ -62,17 +62,21 @@ def test_scratch_work_costs_nothing_even_in_the_answers_cell(exam, fill, scratch
 
 @pytest.mark.parametrize("stuck", ["while True: pass", "import time\ntime.sleep(600)"])
 def test_a_statement_that_never_ends_is_skipped_with_a_note(exam, fill, stuck):
-    entry = graded(exam, with_cell(fill(), stuck, before="mean_of"))
-    assert entry["score"] == 3
+    entry = graded(exam, with_cell(fill(mean_of=WRONG), stuck, before="mean_of"))
+    assert entry["score"] == 2
     assert any("did not finish" in note for note in entry["notes"])
 
 
 def test_a_hundred_endless_statements_do_not_take_a_hundred_limits(exam, fill):
     entry = graded(
         exam,
-        with_cell(fill(), "".join(f"while {i + 1}: pass\n" for i in range(100)), before="mean_of"),
+        with_cell(
+            fill(mean_of=WRONG),
+            "".join(f"while {i + 1}: pass\n" for i in range(100)),
+            before="mean_of",
+        ),
     )
-    assert entry["score"] == 3
+    assert entry["score"] == 2
     assert sum("did not finish" in note for note in entry["notes"]) == 3
 
 
@@ -163,9 +167,9 @@ def test_an_answer_that_fits_the_students_own_wrong_helper_passes_as_it_did_for_
     assert graded(exam, fill(mean_of="mean_of = sum", variance_of=variance))["score"] == 2
 
 
-def test_a_slow_helper_is_not_run_again_for_a_right_caller(exam, fill, replays):
+def test_a_slow_helper_is_not_run_again_for_a_right_caller(exam, fill, plans):
     entry = graded(exam, fill())
-    assert [list(replay.references) for replay in replays] == [[], ["mean_of"]]
+    assert [list(plan.replaced) for plan in plans] == [[], ["mean_of"]]
     assert entry["score"] == 3
     assert not any("reference" in note for note in entry["notes"])
 
@@ -271,15 +275,15 @@ def test_a_notebook_pasted_among_other_text_grades(exam, fill):
     )
 
 
-def test_slow_scratch_work_is_run_once_but_slow_preparation_every_time(exam, fill, replays):
+def test_scratch_work_is_not_run_for_a_right_answer_but_preparation_is(exam, fill, plans):
     wait = "    while time.process_time() < end: pass"
     slow = f"import time\nend = time.process_time() + 0.6\ntable = []\nif True:\n{wait}\n    table.append(1)"
     variance = "def variance_of(v): return np.var(v) * table[0]"
     assert graded(exam, with_cell(fill(variance_of=variance), slow, "mean_of"))["score"] == 3
 
-    replays.clear()
+    plans.clear()
     assert graded(exam, with_cell(fill(), slow, "mean_of"))["score"] == 3
-    assert [any(wait in s for s in r.statements.values()) for r in replays] == [True, False]
+    assert [len(plan.order) for plan in plans] == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -306,9 +310,9 @@ def test_preparation_is_run_even_after_several_endless_statements(exam, fill):
     assert not_passed(graded(exam, with_cell(notebook, endless + preparation, "mean_of"))) == {}
 
 
-def test_a_wrong_answer_is_tried_only_once_where_no_other_way_could_help(exam, fill, replays):
-    graded(exam, with_cell(fill(mean_of=WRONG), "print(1)", "mean_of"))
-    assert [replay.name for replay in replays] == ["mean_of", "variance_of"]
+def test_a_wrong_answer_is_tried_only_once_where_no_other_way_could_help(exam, fill, plans):
+    graded(exam, with_cell(fill(mean_of=WRONG), "print(mean_of([1]))", "mean_of_checkpoint"))
+    assert [plan.name for plan in plans] == ["mean_of", "variance_of"]
 
 
 def test_fifty_megabytes_of_output_grade(exam, fill):
@@ -327,7 +331,8 @@ def test_the_latest_file_that_is_this_lab_counts(exam, fill):
     )
     entry = next(grade(exam, [Submission("s", files)], Settings())).as_json(exam.points)
     assert (entry["file"], entry["score"], entry["needs_a_person"]) == ("2.ipynb", 2, True)
-    assert "Of 4 files, the latest that is toy counts: 2.ipynb." in entry["notes"]
+    [note] = [note for note in entry["notes"] if note.startswith("Of 4 files, 2.ipynb counts.")]
+    assert "4.ipynb is cut short" in note and "3.ipynb is not toy" in note
 
 
 @pytest.mark.parametrize("mangle", [dict, stripped])

@@ -13,7 +13,8 @@ from benchmarks.scale import loopback_cluster
 from grader.errors import GraderError
 from grader.intake.submissions import Submission
 from grader.marking import workers
-from grader.marking.grading import Settings, grade, read
+from grader.marking.choosing import choose
+from grader.marking.grading import Settings, grade
 from grader.sandbox.launcher import Sandbox
 from tests.marking.support import grade_all, graded, upload, with_cell
 
@@ -73,9 +74,9 @@ def test_a_busy_machine_changes_no_mark_and_no_message(exam, fill):
 
 
 def test_spawned_processes_give_the_same_marking(exam, fill):
-    work = read(exam, Submission("s", (upload(fill(mean_of=WRONG)),))).work
-    spawned = workers.mark_work(exam, work, Sandbox((), spawn=True))
-    assert spawned == workers.mark_work(exam, work, Sandbox())
+    work = choose(exam, Submission("s", (upload(fill(mean_of=WRONG)),))).work
+    spawned = workers.mark_work(exam, work, {}, Sandbox((), spawn=True))
+    assert spawned == workers.mark_work(exam, work, {}, Sandbox())
     assert [mark.status for mark in spawned.marks] == ["wrong", "passed"]
 
 
@@ -122,5 +123,5 @@ def test_a_cluster_gives_the_local_marks_when_a_worker_is_killed_midway(exam, fi
     assert markings([first, *results]) == markings(grade_all(exam, files))
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(GraderError, match="another version"):
-        patch.setattr(workers, "code_version", lambda: "newer")
+        patch.setattr(workers, "code_version", lambda _: "newer")
         grade_all(exam, files, Settings(scheduler=address))

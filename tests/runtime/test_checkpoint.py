@@ -57,15 +57,10 @@ def test_a_crash_shows_only_the_students_own_lines(notebook):
     said = notebook.check(
         "import json\ndef load(v):\n    return json.loads('{')\ndef mean_of(v):\n    return load(v)"
     )
-    assert said.count(" line ") - said.count("line 1 column") == 2
-    assert "in mean_of, line 5: return load(v) in load, line 3: return json.loads('{')" in said
+    assert "(char 1) in mean_of: return load(v) in load: return json.loads('{') Try it" in said
 
 
-def test_an_interrupt_and_an_endless_loop_say_which_input_they_were_on(notebook):
-    said = notebook.check(
-        "def mean_of(v):\n    if v == [4]: raise KeyboardInterrupt\n    return sum(v) / len(v)"
-    )
-    assert "For the values [4]: still running when you interrupted it" in said
+def test_an_endless_loop_says_which_input_it_was_on(notebook):
     checks = notebook.scope["checkpoint"].checks
     checks["mean_of"] = replace(checks["mean_of"], seconds=0.2)
     assert "[1, 2, 7]: still running after 0.2 s" in notebook.check(
@@ -73,11 +68,9 @@ def test_an_interrupt_and_an_endless_loop_say_which_input_they_were_on(notebook)
     )
 
 
-def test_an_answer_that_calls_an_unfinished_one_says_so_first(notebook):
+def test_an_answer_that_calls_a_wrong_one_says_so_first_and_is_judged_apart_from_it(notebook):
     said = notebook.check(f"{MEAN.replace('/', '//')}\n{VARIANCE}", "variance_of")
-    assert said.startswith(
-        "✗ variance_of: not yet `variance_of` builds on `mean_of`, which must pass"
-    )
+    assert said.startswith("✓ variance_of: passed `variance_of` builds on `mean_of`, which must")
 
 
 def test_a_stub_runs_after_a_restart():
@@ -111,7 +104,7 @@ def test_the_reference_is_announced_at_each_use_and_is_not_a_pass(notebook):
     assert "uses the reference for `mean_of`" in notebook.run_cell("np.median")
     assert "uses the reference for `mean_of`" in notebook.check(VARIANCE, "variance_of")
     notebook.run_cell("#@title Setup")
-    assert notebook.run("checkpoint.summary()").startswith("1 of 2 functions passed")
+    assert notebook.run("checkpoint.summary()").startswith("Your functions will earn 2 of 3")
     assert "passed" in notebook.check(MEAN)
 
 

@@ -42,7 +42,7 @@ def outcome(sandbox, source, seconds=20, megabytes=128):
         try:
             return json.loads(process.receive())
         except Stopped as stop:
-            return stop.cause
+            return stop.limit
 
 
 @pytest.fixture(scope="module")
@@ -203,7 +203,7 @@ def test_killing_the_grader_leaves_no_process_behind():
 
 def test_the_macos_profile_denies_by_default_and_hides_what_lies_among_libraries():
     profile = libraries.macos_profile(
-        Path("/scratch"), [Path("/lib")], [Path('/lib/a"b'), Path("/home")]
+        Path("/scratch"), [Path("/lib")], [Path('/lib/a"b'), Path("/home")], Path("/src")
     )
     assert "(deny default)" in profile and "network" not in profile and "/home" not in profile
     assert profile.index('(deny file-read-data (subpath "/lib/a\\"b"))') > profile.index(

@@ -47,9 +47,10 @@ def test_it_checks_every_data_set_that_a_lab_uses(lab):
     assert set(lab["DATA_SETS"]) == used == set(Content().datasets()) - {"arxiv"}
 
 
-def test_the_tested_versions_are_those_that_the_labs_are_tested_with(lab):
-    colab = Content().merged("data/colab.toml")
-    assert lab["TESTED"].items() <= (colab["libraries"] | colab["kernel"]).items()
+def test_it_checks_every_library_at_colabs_version(lab):
+    report = lab["check_runtime"]()
+    for name, version in Content().colab_libraries().items():
+        assert f"✓ {name} {version}" in report
 
 
 def test_a_library_is_as_tested_different_or_missing(lab):
@@ -66,9 +67,9 @@ def test_an_untested_python_is_pointed_out(lab, minor, sign):
 
 
 @pytest.mark.parametrize(("gigabytes", "sign"), [(1.5, "!"), (12, "✓")])
-def test_too_little_memory_is_pointed_out(lab, gigabytes, sign):
+def test_too_little_memory_is_pointed_out(lab, gigabytes, sign, monkeypatch):
     memory = SimpleNamespace(available=gigabytes * 2**30)
-    lab["psutil"] = SimpleNamespace(virtual_memory=lambda: memory)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: memory)
     assert lab["check_memory"]().startswith(f"{sign} memory: {gigabytes:.1f} GB")
 
 

@@ -147,11 +147,19 @@ else:
 # %% [markdown]
 # ## 3. Save, submit and disconnect (2 minutes)
 #
-# Every lab ends with this summary: your progress, and your figures beside the **baselines** that the
-# reference solutions measured.
+# Every lab ends with this summary: the mark that your functions will earn, and your figures beside
+# the **baselines** that the reference solutions measured. This one also looks at the runtime and
+# the data again, and says whether you are ready.
 
 # %%
-checkpoint.summary()
+problems = [line for line in check_runtime() + check_data_sets() if line.startswith("✗")]
+checkpoint.summary(problems)
+if problems:
+    print("✗ Not ready for Lab 1. Follow the advice after each ✗ above, then run this cell again.")
+elif checkpoint.unfinished(["count_different_words"]):
+    print("○ The runtime and the data are in order. Finish the exercise, then run this cell again.")
+else:
+    print("✓ You are ready for Lab 1.")
 
 # %% [markdown]
 # **To submit** a lab:
@@ -170,4 +178,4 @@ checkpoint.summary()
 # data again, by itself.
 #
 # **When you finish**, choose **Runtime > Disconnect and delete runtime**. That frees the machine,
-# and your saved notebook is not affected. You are ready for Lab 1.
+# and your saved notebook is not affected.

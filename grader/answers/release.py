@@ -1,0 +1,30 @@
+"""What was handed out, so far as it matters for reading what comes back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.answers.statements import Statement
+
+MACHINERY = frozenset(
+    "checkpoint use_reference _require _runtime _probes _references _frozen _start".split()
+)
+
+
+@dataclass(frozen=True)
+class Release:
+    lab: str
+    functions: Mapping[str, tuple[str, ...]]  # the graded functions of each lab in the series
+    stubs: Mapping[str, Statement]
+    provided: tuple[Statement, ...]  # the handout's imports, helpers and work on the data
+    hidden: Mapping[str, tuple[Statement, ...]]  # what the Setup cell lends, with all that it uses
+    questions: Mapping[str, str]  # each written question's name, and the cell that asks it
+    lines: Mapping[str, str | None]  # the question that a line goes with; None if it could be any
+
+
+def is_machinery(statement: Statement) -> bool:
+    """A part of the checkpoints, a call of them, or a folded solution."""
+    if statement.binds & MACHINERY:
+        return True
+    if statement.kind == "definition":
+        return statement.source.startswith("@checkpoint.solution")
+    return "\n" not in statement.source and bool(statement.uses & MACHINERY)

@@ -1,0 +1,57 @@
+"""Recording what earlier answers are asked, so that a notebook can stand in for one that fails."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grader.authoring import source_of
+from grader.labs.lab import Exercise
+from grader.runtime.probing import Answer, Scope
+from grader.runtime.recordings import call_key
+
+
+class Recorder:
+    def __init__(self, exercises: Sequence[Exercise]) -> None:
+        self.exercises, self.room = exercises, 0
+        self.recordings: dict[str, dict[str, str]] = {}
+
+    @contextlib.contextmanager
+    def listening(self, scope: Scope, room: int) -> Iterator[None]:
+        """Add at most `room` characters, since the results go into the notebook."""
+        self.room = room
+        references = {e.name: scope[e.name] for e in self.exercises if e.name in scope}
+        scope.update(
+            {e.name: self.recording(e, scope[e.name]) for e in self.exercises if e.name in scope}
+        )
+        try:
+            yield
+        finally:
+            scope.update(references)
+
+    def recording(self, exercise: Exercise, reference: Answer) -> Answer:
+        seen: dict[tuple[object, ...], object] = {}  # a quick test, which at worst skips a call
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            result = reference(*args, **kwargs)
+            try:
+                quick = tuple([a if is_small(a) else id(a) for a in (*args, *kwargs.values())])
+                if quick not in seen:
+                    seen[quick] = args, kwargs  # kept alive, so that no ID is used again
+                    self.keep(exercise, call_key(exercise.parameters, args, kwargs), result)
+            except TypeError:
+                pass  # it has no source, so the notebook will say that it cannot tell
+            return result
+
+        return call
+
+    def keep(self, exercise: Exercise, key: str, result: object) -> None:
+        source = source_of(result)
+        if key and key not in self.recordings.get(exercise.name, {}) and len(source) < self.room:
+            self.recordings.setdefault(exercise.name, {})[key] = source
+            self.room -= len(key + source)
+
+
+def is_small(value: object) -> bool:
+    return type(value) in (int, float, str) or (
+        type(value) is tuple and (not value or type(value[0]) in (int, str))
+    )

@@ -1,0 +1,112 @@
+"""Lab -> Exam."""
+
+import pickle
+import re
+from dataclasses import replace
+from functools import cache
+
+from grader.answers.release import Release, is_machinery
+from grader.answers.statements import statements_of
+from grader.build.notebooks import VERSIONS, Build, Json
+from grader.labs.content import Content
+from grader.labs.linking import blamed_on, joined
+from grader.labs.measuring import keep_current
+from grader.labs.reading import read_lab
+from grader.marking.exam import Exam, Task, exam_key, installed
+from grader.runtime.probing import Probe, arguments
+from grader.runtime.scopes import module_of
+
+
+def assemble_exam(content: Content, name: str, seed: str) -> Exam:
+    build = Build(read_lab(content, name))
+    lab, bench = build.lab, build.bench
+    keep_current(lab)
+
+    @cache
+    def pickled(inputs: str) -> bytes:
+        with blamed_on(bench.checks_path):
+            values = arguments(Probe("", inputs), bench.kit)
+            try:
+                return pickle.dumps(values)
+            except pickle.PicklingError:
+                return b""  # a lambda among them: the sandbox builds these from their source
+
+    for check in build.checks:
+        bench.confirm_baselines(check)
+    tasks = {
+        visible.name: Task(
+            visible,
+            secret,
+            inputs=tuple(pickled(probe.inputs) for probe in secret.probes + secret.real),
+            kit=joined(bench.support([secret], inputs=False)),
+            reference=joined(lab.link([visible.name])),
+        )
+        for visible, secret in zip(build.checks, bench.freeze(seed), strict=True)
+    }
+    return Exam(
+        key=exam_key(content, name, seed),
+        lab=name,
+        title=lab.title,
+        stem=lab.stem,
+        points=lab.points,
+        tasks=tasks,
+        release=release_of(build),
+        datasets=lab.datasets,
+        libraries=tuple(content.colab_libraries()),
+        strays={
+            module_of(library): f"{library} is {installed(library)} here, and {version} in Colab"
+            for library, version in content.colab_libraries().items()
+            if installed(library) != version
+        },
+        megabytes=lab.megabytes,
+    )
+
+
+def release_of(build: Build) -> Release:
+    lab = build.lab
+    workshop, graded = (build.notebook(version)["cells"] for version in VERSIONS[:2])
+    ids = [cell["id"] for cell in graded]
+    code = [s for c in graded if c["cell_type"] == "code" for s in statements_of(c["source"])]
+    stubs = {e.name: statements_of(e.stub)[0] for e in lab.exercises}
+    return Release(
+        lab=lab.name,
+        functions={name: graded_functions(lab.content, name) for name in lab.content.labs()}
+        | {lab.name: tuple(lab.functions)},
+        stubs=stubs,
+        provided=tuple(
+            replace(s, provided=True)
+            for s in code
+            if s.fingerprint and not (is_machinery(s) or s.binds & stubs.keys())
+        ),
+        hidden={
+            name: statements_of(joined(lab.link([name], without=lab.functions)))
+            for name in build.provided.exported
+        },
+        questions={q: graded[ids.index(q[:64]) - 1]["source"].strip() for q in lab.questions},
+        lines=lines_of([workshop, graded], lab.questions),
+    )
+
+
+def lines_of(notebooks: list[list[Json]], questions: list[str]) -> dict[str, str | None]:
+    """A question goes with the cell above its answer's, and with the model answer below."""
+    lines: dict[str, str | None] = {}
+    for cells in notebooks:
+        near = {
+            i + step: name
+            for i, cell in enumerate(cells)
+            if (name := cell["metadata"].get("nbgrader", {}).get("grade_id")) in questions
+            for step in ((-1, 0, 1) if cells is notebooks[0] else (-1, 0))
+        }
+        for i, cell in enumerate(cells):
+            question = near.get(i, "") if cell["cell_type"] == "markdown" else None
+            for line in filter(None, map(str.strip, cell["source"].split("\n"))):
+                # A student may well type a line as short as "1." too.
+                if len(line) > 8 or question is None:
+                    lines[line] = question if lines.get(line, question) == question else None
+    return lines
+
+
+def graded_functions(content: Content, name: str) -> tuple[str, ...]:
+    """Without reading the lab in full, so that a fault in another lab does not stop this one."""
+    text = (content.folder(name) / "lab.py").read_text(encoding="utf-8-sig")
+    return tuple(re.findall(r'(?ms)^# %%[^\n]*role="answer".*?^def (\w+)', text))

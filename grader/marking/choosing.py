@@ -1,0 +1,71 @@
+"""Which of a student's files counts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from grader.answers.cells import read_document
+from grader.answers.identity import WrongLab
+from grader.answers.work import Work, find_work
+from grader.intake.submissions import Submission
+from grader.intake.uploads import Unreadable, Upload
+from grader.marking.exam import Exam
+from grader.marking.results import FileStatus, Marking, fault
+
+SHORTFALLS = ("is an untouched copy", "has no finished function")  # by `Work.progress`
+REASONS_GIVEN = 5
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The file that counts for a student, and the work in it if there is any."""
+
+    student: str
+    upload: Upload
+    work: Work | None
+    marking: Marking  # what there is to say before marking
+    passed_over: Mapping[Upload, str] = field(default_factory=dict)
+
+
+def choose(exam: Exam, submission: Submission) -> Choice:
+    """The first file that is this lab and has been worked on; failing that, the nearest to it."""
+    student, works = submission.student, dict[Upload, Work]()
+    refused: dict[Upload, Unreadable | WrongLab] = {}
+    for upload in submission.uploads:
+        try:
+            works[upload] = find_work(read_document(upload.read()), exam.release)
+        except (Unreadable, WrongLab) as error:
+            refused[upload] = error
+        except Exception as error:
+            return Choice(student, upload, None, fault(error))
+        else:
+            if works[upload].progress(exam.release) == len(SHORTFALLS):
+                break
+    if not works:
+        upload = min(refused, key=lambda upload: not isinstance(refused[upload], WrongLab))
+        wrong = isinstance(refused[upload], WrongLab)
+        causes = tuple(f"{u.name} {error}." for u, error in refused.items())[:REASONS_GIVEN]
+        status = FileStatus.WRONG_LAB if wrong else FileStatus.UNREADABLE
+        return Choice(student, upload, None, Marking(status, concerns=causes))
+
+    upload = max(works, key=lambda upload: works[upload].progress(exam.release))
+    passed_over = {
+        u: str(refused[u]) if u in refused else SHORTFALLS[works[u].progress(exam.release)]
+        for u in submission.uploads[: submission.uploads.index(upload)]
+    }
+    notes = []
+    if not upload.name.endswith(f"{exam.stem}.ipynb"):
+        notes.append(f"{exam.lab} was found under another file name.")
+    if (count := len(submission.uploads)) > 1:
+        reasons = [f"{u.name} {reason}." for u, reason in passed_over.items()][:REASONS_GIVEN]
+        notes.append(" ".join([f"Of {count} files, {upload.name} counts.", *reasons]))
+    # A notebook that cannot be read may hold the better work, whichever of them is the later.
+    doubtful = submission.uploads if not works[upload].progress(exam.release) else passed_over
+    concerns = tuple(
+        f"An earlier file was graded, since {u.name} {refused[u]}."
+        if u in passed_over
+        else f"The file that was graded is an untouched copy, and {u.name} {refused[u]}."
+        for u in doubtful
+        if isinstance(refused.get(u), Unreadable) and ".ipynb" in u.name.lower()
+    )
+    marking = Marking(FileStatus.GRADED, (), (*notes, *works[upload].notes), concerns)
+    return Choice(student, upload, works[upload], marking, passed_over)

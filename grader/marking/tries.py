@@ -1,0 +1,126 @@
+"""One try at one answer: a fresh child, its statements, the probes, and the verdict."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from pydantic import TypeAdapter, ValidationError
+
+from grader.answers.statements import Statement
+from grader.marking.exam import Task
+from grader.runtime.faults import Fault
+from grader.runtime.judging import Status, Verdict, judge
+from grader.runtime.probing import Outcome, Probe
+from grader.runtime.values import clip
+from grader.sandbox.process import Limit, Process, SandboxFault, Stopped
+
+READY_SECONDS = 120
+OUTCOME = TypeAdapter(Outcome)
+STOPS = {
+    Limit.TIME: Outcome(error="Overran", detail="It did not finish in the time allowed"),
+    Limit.MEMORY: Outcome(error="MemoryError", detail="MemoryError: it went over the memory limit"),
+    Limit.DISK: Outcome(error="OSError", detail="It wrote more to disk than the limit allows"),
+    Limit.SIZE: Outcome(
+        error="OverflowError", detail="Its result is far larger than any right one"
+    ),
+    Limit.EXIT: Outcome(error="SystemExit", detail="It ended or crashed the Python process"),
+}
+Steps = Mapping[int, tuple[Statement, float]]  # in turn, by position, with the seconds allowed
+
+
+class StatementStopped(Exception):
+    """A statement ended the process, or had to be stopped. The next try must leave it out."""
+
+    def __init__(self, position: int, outcome: Outcome) -> None:
+        self.position, self.outcome = position, outcome
+
+
+@dataclass(frozen=True)
+class Try:
+    failures: Mapping[int, Outcome]  # of statements, by position
+    verdict: Verdict | None = None  # None when the name is bound to no function
+    secret: bool = False  # it failed only on the secret seed's inputs
+
+
+def received(process: Process) -> Outcome:
+    """What a child sends may be anything at all."""
+    try:
+        outcome = OUTCOME.validate_json(process.receive())
+    except ValidationError:
+        raise Stopped(Limit.EXIT) from None
+    if outcome.error == "MemoryError":
+        raise process.stopped(Limit.MEMORY)
+    return replace(outcome, error=outcome.error[:60], detail=clip(outcome.detail, 900))
+
+
+def try_answer(task: Task, steps: Steps, process: Process) -> Try:
+    """The notebook's probes; if they pass, the secret seed's; if those do, the real data."""
+    try:
+        with process.allowing(READY_SECONDS):
+            received(process)
+    except Stopped:
+        raise SandboxFault("the lab's own code did not load in the sandbox") from None
+    failures, bound = replayed(steps, process)
+    if not bound:
+        return Try(failures)
+
+    probes = task.secret.probes + task.secret.real
+    ends = [len(task.visible.probes), *range(len(task.secret.probes), len(probes) + 1)]
+    outcomes: list[Outcome] = []
+    for stage, end in enumerate(ends):
+        batch = list(zip(probes, task.inputs, strict=True))[len(outcomes) : end]
+        outcomes += probed(process, batch, task.secret.limit(probes[end - 1]))
+        verdict = judge(task.secret if stage else task.visible, outcomes)
+        if verdict.status != Status.PASSED:
+            process.require_disk_space()  # it may have caught the error, and gone on
+            return Try(failures, verdict, secret=stage == 1)
+    return Try(failures, verdict)
+
+
+def replayed(steps: Steps, process: Process) -> tuple[dict[int, Outcome], bool]:
+    """The statements that failed, and whether there is an answer.
+
+    One that lacked a name is run again once a later one has bound it, as its student did.
+    """
+    failures: dict[int, Outcome] = {}
+    due, bound = list(steps), False
+    bound_since: dict[int, set[str]] = {}
+    while due:
+        for position in due:
+            statement, seconds = steps[position]
+            try:
+                with process.allowing(seconds):
+                    process.send([(position, statement.source)])
+                    outcome = received(process)
+            except Stopped as stop:
+                stopped = replace(STOPS[stop.limit], fault=Fault.OUTSIDE)
+                raise StatementStopped(position, stopped) from None
+            bound = outcome.value is True
+            failures.pop(position, None)
+            if outcome.error:
+                failures[position], bound_since[position] = outcome, set()
+            else:
+                for names in bound_since.values() if statement.binds else ():
+                    names |= statement.binds
+        due = [
+            position
+            for position, outcome in failures.items()
+            if outcome.missing in bound_since[position]
+            and not steps[position][0].binds & bound_since[position]
+        ]
+    return failures, bound
+
+
+def probed(process: Process, batch: list[tuple[Probe, bytes]], seconds: float) -> list[Outcome]:
+    outcomes: list[Outcome] = []
+    try:
+        with process.allowing(seconds):
+            process.send([(without_answer(probe), inputs) for probe, inputs in batch])
+            while len(outcomes) < len(batch):
+                outcomes.append(received(process))
+    except Stopped as stop:
+        outcomes.append(STOPS[stop.limit])
+    return outcomes[: len(batch)]
+
+
+def without_answer(probe: Probe) -> Probe:
+    return replace(probe, story="", expected=None, parts=[])
