@@ -79,4 +79,5 @@ def prepare(manager: KernelManager, python: str, folder: str) -> dict[str, str]:
     manager._kernel_spec = KernelSpec(argv=[python, "-m", "ipykernel", "-f", "{connection_file}"])
     if os.name == "posix":
         manager.transport, manager.ip = "ipc", f"{folder}/kernel"
-    return {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    quiet = {"PYDEVD_DISABLE_FILE_VALIDATION": "1"}
+    return {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | quiet

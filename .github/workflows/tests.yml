@@ -29,3 +29,24 @@ jobs:
       - name: Require a browser, so that the tests of pages do not skip
         run: chromium --version
       - run: .ci/run
+
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+          cache: pip
+          cache-dependency-path: requirements*.txt
+      - run: python -m pip install -r requirements.txt -e .
+      - run: python -m pytest tests/answers tests/runtime tests/sandbox/test_other_systems.py
+      - name: Grade the solutions, in the sandbox where there is one
+        run: grader check lab01 solutions/lab01_text_as_data.ipynb ${{ runner.os == 'Windows' && '--no-sandbox' || '' }}
+      - run: python -m benchmarks.demo

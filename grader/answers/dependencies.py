@@ -51,11 +51,13 @@ class Dependencies:
         own = [i for i in self.order if not statements[i].provided]
         reached = self.reach([name], replaced) - set(replaced)
         making = {i for n in reached for i in self.makers.get(n, ())}
+        # The student's variables, and the functions that bind or change one.
         variables = {
             n
-            for i in making.intersection(own)
-            if statements[i].kind == "other" or len(statements[i].binds) > 1  # with a `global`
-            for n in statements[i].binds & reached - {name}
+            for s in (statements[i] for i in making.intersection(own))
+            if s.kind == "other" or len(s.binds) > 1 or s.changes & reached
+            for n in (s.binds & reached if s.kind == "other" else s.binds) - {name}
+            if s.kind != "import"
         }
         touching = {
             i

@@ -1,5 +1,6 @@
 """A file's Work: the student's own statements, and those of the lab's that they need."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -65,7 +66,7 @@ def find_work(document: Document, release: Release) -> Work:
     own = [(cell, s) for cell, s in code if not (s.provided or is_machinery(s))]
     kept, reached = relevant([*missing(code, release), *code], release)
     as_they_stand = tuple(range(len(kept)))
-    as_run = tuple(sorted(as_they_stand, key=lambda i: kept[i][0].count))
+    as_run = tuple(sorted(as_they_stand, key=lambda i: kept[i][0].count or math.inf))
 
     prose = "\n".join(s.source for _, s in found if s.kind == "prose")
     signs = {(sign, name) for cell in document.cells for sign, name in SHOWN.findall(cell.shown)}
@@ -96,7 +97,7 @@ def missing(code: Found, release: Release) -> Found:
     present = {s.fingerprint for _, s in code}
     bound = set[str]().union(*(s.binds for _, s in code))
     return [
-        (Cell(True, ""), s)
+        (Cell(True, "", count=-1), s)
         for s in release.provided
         if s.fingerprint not in present and not (is_data_work(s) and (s.binds | s.changes) & bound)
     ]

@@ -26,7 +26,7 @@ def written_answers(document: Document, release: Release) -> dict[str, str]:
             typed[question].append(cell.text)
         elif not cell.is_code:
             question = read_text(cell.text, question, release, typed)
-        elif not cell.text.startswith("#@title Setup"):
+        elif not cell.text.lstrip().startswith("#@title Setup"):
             question = read_code(cell.text, question, release, typed)
 
     def joined(texts: list[str]) -> str:
@@ -42,7 +42,8 @@ def cells_of(document: Document) -> Iterator[Cell]:
     if not document.is_script:
         yield from document.cells
         return
-    pieces = SCRIPT_TEXT.split("\n".join(cell.text for cell in document.cells))
+    script = "\n".join(cell.text for cell in document.cells)
+    pieces = SCRIPT_TEXT.split(script.removeprefix("# -*- coding: utf-8 -*-"))
     yield from (Cell(i % 2 == 0, text) for i, text in enumerate(pieces))
 
 

@@ -100,9 +100,8 @@ def lines_of(notebooks: list[list[Json]], questions: list[str]) -> dict[str, str
         for i, cell in enumerate(cells):
             question = near.get(i, "") if cell["cell_type"] == "markdown" else None
             for line in filter(None, map(str.strip, cell["source"].split("\n"))):
-                # A student may well type a line as short as "1." too.
-                if len(line) > 8 or question is None:
-                    lines[line] = question if lines.get(line, question) == question else None
+                telling = len(line) > 8 and lines.get(line, question) == question
+                lines[line] = question if telling else None
     return lines
 
 

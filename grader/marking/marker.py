@@ -1,7 +1,7 @@
 """Marking one student's work: which tries to make, and what the best of them earns."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from grader.answers.dependencies import Dependencies, is_opaque
@@ -30,11 +30,24 @@ def mark_work(exam: Exam, work: Work, data: Data, sandbox: Sandbox) -> Marking:
     return Marking(FileStatus.GRADED, tuple(marker.marks.values()), tuple(notes))
 
 
-def rank(tried: Try) -> tuple[bool, bool, float, bool]:
-    """An undecided try might have passed, so it outranks all but a pass."""
+def plan_for(
+    name: str, moment: Dependencies, replaced: tuple[str, ...], scratch: Set[int] = frozenset()
+) -> Plan:
+    chosen = moment.needed(name, replaced) | scratch
+    return Plan(name, tuple(i for i in moment.order if i in chosen), frozenset(scratch), replaced)
+
+
+def rank(tried: Try, at_checkpoint: bool) -> tuple[float, ...]:
+    """Of tries that did not pass. An undecided one might have, so it comes first."""
     verdict = tried.verdict or UNFINISHED
     attempted = verdict.status != Status.NOT_ATTEMPTED
-    return verdict.share == 1, verdict.share is None, verdict.share or 0, attempted
+    return (
+        verdict.share is None,
+        verdict.share or 0,
+        attempted,
+        at_checkpoint,
+        not tried.lacks_a_name,
+    )
 
 
 class Marker:
@@ -56,39 +69,36 @@ class Marker:
         code = Dependencies(self.work.statements, plan.order).code(name, self.exam.tasks)
         return self.with_concern(verdict, name, code, tried.secret)
 
-    def moments(self, name: str) -> Iterator[Dependencies]:
-        """The statements that had run at each of the answer's checkpoints, and by the end."""
-        statements, ends = self.work.statements, []
+    def moments(self, name: str) -> Iterator[tuple[bool, Dependencies]]:
+        """The statements that had run at the answer's checkpoints (True), and by the end."""
+        statements, cut = self.work.statements, []
         for order in self.work.orders:
             at = [n for n, i in enumerate(order) if ("checkpoint", name) in statements[i].calls]
-            ends += [order[:n] for n in at[::-1][:CHECKPOINTS_TRIED]]
-        for order in (*ends, *self.work.orders):
+            cut += [order[:n] for n in at[::-1][:CHECKPOINTS_TRIED]]
+        for order in dict.fromkeys([*cut, *self.work.orders]):
             kept = [i for i in order if not is_machinery(statements[i])]
             if any(name in statements[i].binds or is_opaque(statements[i]) for i in kept):
-                yield Dependencies(statements, kept)
+                yield order in cut, Dependencies(statements, kept)
 
     def best_plan(self, name: str) -> Plan | None:
-        """The first that passes, or else the one that comes nearest, as the notebook ran it."""
-
-        def plan(moment: Dependencies, replaced: tuple[str, ...], scratch: set[int]) -> Plan:
-            chosen = moment.needed(name, replaced) | scratch
-            order = tuple(i for i in moment.order if i in chosen)
-            return Plan(name, order, frozenset(scratch), replaced)
-
-        plans: dict[Plan, Plan] = {}  # moments that differ only in their scratch work are one
-        for moment in self.moments(name):
+        """The first that passes; or else the best, and of equals the likest to the checkpoint."""
+        result = self.replayer.result
+        failing: dict[Plan, tuple[Plan, bool]] = {}  # by what is needed: scratch work is run once
+        for at_checkpoint, moment in self.moments(name):
             reached = moment.reach([name])
             used = tuple(n for n in self.marks if n in reached)
             failed = [n for n in used if self.marks[n].status != Status.PASSED]
             # Most answers pass at once, with no wait for scratch work or for a slow helper.
-            if rank(self.replayer.result(quick := plan(moment, used, set())))[0]:
+            if result(quick := plan_for(name, moment, used)).passed:
                 return quick
             for replaced in substitutions(used, failed):
-                lean = plan(moment, replaced, set())
-                whole = plan(moment, replaced, moment.scratch(name, replaced))
-                if rank(self.replayer.result(plans.setdefault(lean, whole)))[0]:
-                    return whole
-        return max(plans.values(), key=lambda p: rank(self.replayer.result(p)), default=None)
+                whole = plan_for(name, moment, replaced, moment.scratch(name, replaced))
+                if (lean := plan_for(name, moment, replaced)) not in failing:
+                    if result(whole).passed:
+                        return whole
+                    failing[lean] = whole, at_checkpoint
+        ranked = max(failing.values(), key=lambda p: rank(result(p[0]), p[1]), default=(None,))
+        return ranked[0]
 
     def safe_to_show(self, plan: Plan, tried: Try) -> Verdict | None:
         """A try that held a reference could have copied it into any text that it gave back."""

@@ -121,16 +121,15 @@ class Replayer:
         verdict, statements = tried.verdict, self.work.statements
         if verdict and verdict.status in (Status.PASSED, Status.NOT_ATTEMPTED):
             return tried
-        lacks_a_name = not verdict or verdict.error.startswith("NameError")
         for position, outcome in tried.failures.items():
             statement = statements[position]
-            if position in plan.scratch or (is_opaque(statement) and not lacks_a_name):
+            if position in plan.scratch or (is_opaque(statement) and not tried.lacks_a_name):
                 continue
             if verdict and plan.name in statement.uses and statement.kind == "other":
                 continue  # it failed in using the answer
             # The notebook had a provided cell's variable, unless its own output says otherwise.
             lacked = is_data_work(statement) and plan.name not in self.work.shown_failed
-            if outcome.fault or (lacked and lacks_a_name):
+            if outcome.fault or (lacked and tried.lacks_a_name):
                 line, error = statement.source.partition("\n")[0], outcome.detail.partition("\n")[0]
                 evidence = f"It needs a statement that could not run here:\n  {line[:100]}\n{error}"
                 return replace(

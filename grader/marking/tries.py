@@ -40,6 +40,14 @@ class Try:
     verdict: Verdict | None = None  # None when the name is bound to no function
     secret: bool = False  # it failed only on the secret seed's inputs
 
+    @property
+    def passed(self) -> bool:
+        return bool(self.verdict and self.verdict.status == Status.PASSED)
+
+    @property
+    def lacks_a_name(self) -> bool:
+        return not self.verdict or self.verdict.error.startswith("NameError")
+
 
 def received(process: Process) -> Outcome:
     """What a child sends may be anything at all."""

@@ -119,10 +119,10 @@ def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
         return stopped(check, probe, outcome)
     evidence = f"{probe.story}:\n{outcome.detail or contrast(check, probe, outcome)}"
     error = outcome.detail.partition("\n")[0]
+    if not is_own(probe, outcome):
+        return excused(evidence, outcome.fault, error)
     if known := recognise(check.mistakes, probes, outcomes, fails):
         mistake, diagnosis = known.name or None, known.diagnosis
-    elif not is_own(probe, outcome):
-        return excused(evidence, outcome.fault, error)
     else:
         mistake, diagnosis = symptom(probe, outcome)
         if mistake is None and not outcome.error:

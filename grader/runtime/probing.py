@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from grader.runtime.faults import Fault, is_outside
-from grader.runtime.values import Plain, clip, difference, form, plain
+from grader.runtime.values import Plain, as_arrays, clip, difference, form, plain
 
 Answer = Callable[..., Any]
 Scope = dict[str, Any]
@@ -89,6 +89,17 @@ def arguments(probe: Probe, scope: Scope) -> list[Any]:
 
 def observe(answer: Answer, probe: Probe, make: Callable[[], list[Any]], kit: Scope) -> Outcome:
     """Run one probe. `make` gives fresh arguments; `kit` holds the probe's `via`."""
+    outcome = observe_once(answer, probe, make, kit)
+    if outcome.fault == Fault.PROBE and outcome.value == probe.form:
+        # The contents have the right form, so `via` may only have tripped over their container.
+        again = observe_once(lambda *a, **k: as_arrays(answer(*a, **k)), probe, make, kit)
+        return outcome if again.error else again
+    return outcome
+
+
+def observe_once(
+    answer: Answer, probe: Probe, make: Callable[[], list[Any]], kit: Scope
+) -> Outcome:
     watched = Watched(answer)
 
     def call(args: list[Any]) -> Plain:

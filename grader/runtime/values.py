@@ -38,6 +38,17 @@ def plain(value: Any, depth: int = 12) -> Plain:
     return {OTHER: f"a {type(value).__name__}"}
 
 
+def as_arrays(value: Any) -> Any:
+    """The same contents, with each list, table or matrix as an ordinary array."""
+    if isinstance(value, tuple):
+        return tuple(map(as_arrays, value))
+    if isinstance(value, dict):
+        return {key: as_arrays(item) for key, item in value.items()}
+    if hasattr(value, "toarray"):
+        return value.toarray()
+    return np.asarray(value) if isinstance(value, list) or np.ndim(value) else value
+
+
 def as_key(value: Plain) -> object:
     return tuple(map(as_key, value)) if isinstance(value, list) else value
 

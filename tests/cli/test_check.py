@@ -57,3 +57,19 @@ def test_help_imports_no_slow_library():
     assert (
         subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "set()\n"
     )
+
+
+def test_an_answer_that_the_sandbox_refused_has_no_mark_and_asks_for_a_person(tmp_path):
+    answer = "def prob(*args):\n    import subprocess\n    subprocess.run(['true'])"
+    save(tmp_path / "s.ipynb", solved("lab01", prob=answer))
+    run = grader("check", "lab01", "s.ipynb", cwd=tmp_path)
+    assert run.returncode == 1
+    assert "grader_error" in run.stdout and "prob has no mark" in run.stdout
+
+
+def test_without_mutmut_only_the_audit_stops(tmp_path):
+    program = "import sys; sys.modules['mutmut'] = None; from grader.cli import main; main()"
+    for command, status in ("audit lab00", 1), ("build lab00 --check", 0):
+        arguments = [sys.executable, "-c", program, *command.split()]
+        run = subprocess.run(arguments, cwd=ROOT, capture_output=True, text=True, check=False)
+        assert (run.returncode, "needs mutmut" in run.stderr) == (status, bool(status))

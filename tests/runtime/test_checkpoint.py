@@ -1,6 +1,7 @@
 """The notebook's own checkpoint, run from the built cells as a student would run them."""
 
 import linecache
+import signal
 from dataclasses import replace
 
 import IPython.display
@@ -60,6 +61,7 @@ def test_a_crash_shows_only_the_students_own_lines(notebook):
     assert "(char 1) in mean_of: return load(v) in load: return json.loads('{') Try it" in said
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="this system has no such timer")
 def test_an_endless_loop_says_which_input_it_was_on(notebook):
     checks = notebook.scope["checkpoint"].checks
     checks["mean_of"] = replace(checks["mean_of"], seconds=0.2)

@@ -4,13 +4,19 @@ import ast
 import json
 import re
 from collections import Counter
+from functools import partial
 
+import numpy as np
+import pandas as pd
 import pytest
+from scipy.sparse import csr_matrix
 
 from benchmarks.labs import execute
 from grader.audit.trial import audit
 from grader.labs import measuring
 from grader.labs.linking import definitions
+from grader.runtime.judging import judge
+from grader.runtime.probing import observe_all
 from grader.runtime.values import difference
 from tests.support import KERNELS, LABS, ROOT, build_of
 
@@ -97,3 +103,18 @@ def test_the_graded_notebook_holds_no_solution_and_no_mistake(name):
         "colab-badge",
     ):
         assert mark not in text
+
+
+@pytest.mark.parametrize("container", [list, pd.DataFrame, np.matrix, csr_matrix])
+def test_a_right_matrix_passes_in_any_container(name, container):
+    def contained(value):
+        if isinstance(value, tuple):
+            return tuple(map(contained, value))
+        return container(value) if isinstance(value, np.ndarray) and value.ndim == 2 else value
+
+    bench = build_of(name).bench
+    for check in build_of(name).checks:
+        if "ndarray" in str(bench.references[check.name].__annotations__.get("return")):
+            answer = partial(lambda f, *args: contained(f(*args)), bench.references[check.name])
+            outcomes = observe_all(answer, check.probes + check.real, bench.kit, 60)
+            assert judge(check, outcomes).message == ""

@@ -10,9 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
+from benchmarks.kernel import started
 from benchmarks.labs import execute
 from grader.labs.content import Content
 from grader.labs.reading import read_lab
+from grader.runtime.views import GOOD
 from tests.support import LABS, ROOT, build_of, reference
 
 SECRET = "hunter2-not-for-print"
@@ -34,6 +36,12 @@ def code_cell(source):
 
 def outputs_of(run):
     return json.dumps([cell.get("outputs") for cell in run.notebook.cells], ensure_ascii=False)
+
+
+def closing(run):
+    return next(
+        c.outputs[-2:] for c in run.notebook.cells if "checkpoint.summary(problems" in c.source
+    )
 
 
 @pytest.fixture
@@ -119,13 +127,19 @@ def test_no_output_holds_a_secret_even_if_an_error_quotes_it(action, word):
 def test_when_no_download_works_the_notebook_says_so_and_reaches_its_end(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXT_AS_DATA_CACHE", str(tmp_path))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
     run = execute(build_of("lab00").notebook("instructor"))
     outputs = outputs_of(run)
     for name, data in build_of("lab00").lab.datasets.items():
         assert f"✗ {name}: {data.title} could not be downloaded" in outputs
     assert "The text did not arrive" in outputs
-    assert "Traceback" not in outputs
+    assert "Traceback" not in outputs and "u001b" not in outputs
+    card, last = closing(run)
+    assert last.text.startswith("✗ Not ready") and "You are ready" not in outputs
+    assert (
+        "could not be downloaded" in card.data["text/html"] and GOOD not in card.data["text/html"]
+    )
     assert run.statuses == {"count_different_words": "passed"}
 
 
@@ -134,3 +148,24 @@ def test_when_no_download_works_the_notebook_says_so_and_reaches_its_end(tmp_pat
 def test_the_count_agrees_with_scikit_learn(text):
     words = CountVectorizer(token_pattern=r"\S+").build_analyzer()(text)
     assert reference("lab00")["count_different_words"](text) == len(set(words))
+
+
+@pytest.mark.parametrize(("version", "last"), [("instructor", "✓ You are ready"), ("graded", "○")])
+def test_it_says_ready_only_once_all_is_done(version, last):
+    assert closing(execute(build_of("lab00").notebook(version)))[-1].text.startswith(last)
+
+
+def test_without_scipy_it_runs_to_its_end_and_says_what_to_install():
+    notebook = build_of("lab00").notebook("instructor")
+    notebook["cells"].insert(0, code_cell("import sys; sys.modules['scipy'] = None"))
+    card, last = closing(execute(notebook))
+    assert "%pip install scipy" in card.data["text/html"]
+    assert last.text.startswith("✗ Not ready")
+
+
+def test_a_setup_cell_that_lacks_a_library_gives_advice_and_no_traceback():
+    [setup] = [c for c in build_of("lab01").notebook("graded")["cells"] if c["id"] == "setup"]
+    with started() as kernel:
+        kernel.run(code_cell("import sys; sys.modules['scipy'] = None"))
+        [said] = kernel.run(setup).splitlines()
+    assert said.endswith("run %pip install scipy in a new cell, then restart")
