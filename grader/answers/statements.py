@@ -12,7 +12,7 @@ from typing import Literal
 
 from grader.intake.uploads import Unreadable
 from grader.names import first_line
-from grader.runtime.scopes import imports_in, names_in
+from grader.runtime.scopes import imports_in, names_in, syntax_problem
 
 Kind = Literal["definition", "import", "other", "prose", "magic", "broken"]
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -71,8 +71,7 @@ def salvaged(text: str) -> list[Statement]:
     except UNPARSABLE as error:
         if text.startswith('"""'):  # a script's Markdown, where LaTeX such as \xi is a bad escape
             return [Statement("prose", text)]
-        line = error.text.strip() if isinstance(error, SyntaxError) and error.text else ""
-        problem = f"{getattr(error, 'msg', 'it is nested too deeply')}\n  {line[:120]}".strip()
+        problem = syntax_problem(error) if isinstance(error, SyntaxError) else f"{error}"[:120]
         bound = re.findall(r"(?m)^[ \t]*def +(\w+)|^(?:class +(\w+)|(\w+) *=)", text)
         doubtful = not isinstance(error, SyntaxError | ValueError) or (
             sys.version_info < (3, 12) and bool(NEWER_SYNTAX.search(problem))

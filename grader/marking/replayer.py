@@ -10,7 +10,7 @@ from grader.marking.exam import Exam
 from grader.marking.replay import Replay
 from grader.marking.tries import StatementStopped, Try, try_answer
 from grader.runtime.faults import Fault
-from grader.runtime.judging import Status, Verdict, excused
+from grader.runtime.judging import UNDEFINED, Status, Verdict, excused
 from grader.runtime.probing import Outcome
 from grader.sandbox.launcher import Sandbox
 from grader.sandbox.process import SandboxFault
@@ -137,6 +137,6 @@ class Replayer:
                 )
         raised = [o for i, o in tried.failures.items() if plan.name in statements[i].binds]
         if not verdict and raised:
-            evidence = f"Defining it failed:\n{raised[-1].detail}"
+            evidence = f"{UNDEFINED}\n{raised[-1].detail}"
             return replace(tried, verdict=Verdict(Status.CRASHED, evidence, error=raised[-1].error))
         return tried

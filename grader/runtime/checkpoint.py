@@ -78,6 +78,11 @@ class Checkpoint(Examiner):
 
     def warning(self, name: str, verdict: Verdict) -> str:
         """Where the grader cannot have what this notebook has."""
+        if verdict.status == Status.NOT_ATTEMPTED and self.history.definition(name):
+            return (
+                f"Your own `{name}` is in another cell, or in one that failed. The grader will use "
+                "it, but here it is not in place. Run its cell again, and delete any unused stub."
+            )
         if verdict.status in (Status.NOT_ATTEMPTED, Status.USED_REFERENCE):
             return ""
         behind = self.history.behind(name)
@@ -133,7 +138,7 @@ class Checkpoint(Examiner):
         with self.interruptible("the notebook"):
             for name in self.checks:
                 verdicts[name], remark = self.final(name)
-                remarks.append(remark or self.warning(name, verdicts[name]))
+                remarks.append(remark or self.warning(name, self.verdict(name)))
         self.say(closing_card(self.frozen, verdicts, self.readings, remarks, problems))
 
     def final(self, name: str) -> tuple[Verdict, str]:
@@ -148,6 +153,12 @@ class Checkpoint(Examiner):
                         f"A later cell has changed {listed(earlier)}. `{name}` counts as it stood "
                         "at its checkpoint, so long as the cells that passed stay in the file."
                     )
+        unused = verdict.status in (Status.NOT_ATTEMPTED, Status.USED_REFERENCE)
+        if unused and (source := self.history.definition(name)):
+            with self.swapped({name: GONE}), contextlib.suppress(Exception):
+                exec(source, self.notebook)
+                if (own := self.examine(name)).status == Status.PASSED:
+                    return own, ""
         undecided = verdict.status == Status.UNDECIDED
         return verdict, f"`{name}` is undecided. {verdict.diagnosis}" * undecided
 

@@ -1,15 +1,17 @@
 """Reaching a verdict in a notebook, by the same steps as the grader."""
 
 import contextlib
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.runtime.closing import Reading
 from grader.runtime.fetching import DataError
 from grader.runtime.history import History
-from grader.runtime.judging import Check, Status, Verdict, judge
+from grader.runtime.judging import UNDEFINED, Check, Status, Verdict, judge
 from grader.runtime.probing import Outcome, Scope, Watched, arguments, observe_all, quiet_print
 from grader.runtime.recordings import stand_in, substitutions
+from grader.runtime.scopes import syntax_problem
 from grader.runtime.values import Plain, clip, show
 from grader.runtime.views import listed
 
@@ -74,6 +76,10 @@ class Examiner:
         check, answer = self.checks[name], self.notebook.get(name)
         left_over = self.history.left_over()
         if not callable(answer) or name in left_over:
+            try:
+                compile(self.history.definition(name), "<cell>", "exec")
+            except SyntaxError as error:
+                return Verdict(Status.CRASHED, f"{UNDEFINED}\nSyntaxError: {syntax_problem(error)}")
             overwritten = answer is not None and not callable(answer)
             found = "has been overwritten with a value" if overwritten else "is not defined"
             advice = f"`{name}` {found}. Run the cell with `def {name}`."
@@ -122,7 +128,8 @@ class Examiner:
         answer, used = self.notebook[check.name], self.used_by(check.name)
         for probe in check.real:
             try:
-                ready = arguments(probe, self.kit)
+                with contextlib.redirect_stderr(io.StringIO()):  # earlier answers' progress bars
+                    ready = arguments(probe, self.kit)
             except Exception as error:
                 why = error if isinstance(error, DataError) else f"Preparing it raised {error!r}."
                 return Verdict(Status.PASSED, f"{said} It has not run on the real data. {why}")

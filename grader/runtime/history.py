@@ -66,10 +66,20 @@ class History:
         reached = closure([name], lambda n: binders[n][1].uses if n in binders else ())
         return {n: binders[n][0] if n in binders else "" for n in sorted(reached)}
 
+    def latest(self) -> list[int]:
+        """Each cell's last run."""
+        return sorted({self.ids.get(run) or run: run for run in range(len(self.runs))}.values())
+
+    def definition(self, name: str) -> str:
+        """The student's last `def` of it, even if its cell failed or a stub was run afterwards."""
+        cells = (self.runs[run] for run in self.latest())
+        own = "\n".join(cell for cell in cells if "@checkpoint.solution" not in cell)
+        found: list[str] = re.findall(rf"(?ms)^def {name}\(.*?(?=^[^\s)#]|\Z)", own)
+        return next((text for text in found[::-1] if "raise NotImplementedError" not in text), "")
+
     def left_over(self) -> set[str]:
         """Names that are still in memory, though the cell that made them has been edited since."""
-        every = range(len(self.runs))
-        latest = {self.ids.get(run) or run: run for run in every}.values()
+        every, latest = range(len(self.runs)), self.latest()
         if any("import *" in s for run in latest for s, _ in statements_in(self.runs[run])):
             return set()
         return self.binders(every).keys() - self.binders(latest).keys()

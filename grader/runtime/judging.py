@@ -82,6 +82,7 @@ class Verdict:
         return "\n".join(filter(None, [self.evidence, self.diagnosis]))
 
 
+UNDEFINED = "Defining it failed:"
 UNFINISHED = Verdict(
     Status.NOT_ATTEMPTED,
     "It still reaches `raise NotImplementedError()`.",

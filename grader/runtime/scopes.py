@@ -36,6 +36,10 @@ def imports_in(nodes: Iterable[ast.AST]) -> frozenset[str]:
     return frozenset(modules)
 
 
+def syntax_problem(error: SyntaxError) -> str:
+    return f"{error.msg}\n  {(error.text or '').strip()[:120]}".strip()
+
+
 def module_of(package: str) -> str:
     """What to import, for what pip installs."""
     return {"scikit-learn": "sklearn", "ipython": "IPython"}.get(package, package)

@@ -158,6 +158,27 @@ def test_what_a_later_cell_overwrites_counts_in_both(exam, fill, student, later,
     assert someone.mark() == graded(exam, someone.work)["score"] == 3
 
 
+@pytest.mark.parametrize("cell", [MEAN, f"print(unknown)\n{MEAN}", f"```python\n{MEAN}\n```"])
+def test_an_answer_that_is_not_in_place_counts_in_both(exam, fill, student, cell):
+    someone = student(fill(mean_of=""))
+    someone.run("mine", cell, before="mean_of")
+    someone.run_all()
+    assert "Your own `mean_of` is in another cell" in someone.run("mean_of_checkpoint")
+    assert someone.mark() == graded(exam, someone.work)["score"] == 3
+
+
+def test_a_folded_solution_counts_in_neither(exam, fill, student):
+    someone = student(fill(mean_of="", variance_of=""))
+    someone.run_all()
+    assert someone.mark() == graded(exam, someone.work)["score"] == 0
+
+
+def test_a_syntax_error_reads_the_same_in_both(exam, fill, student):
+    someone = student(fill(mean_of="def mean_of(v):\n    total =\n    return total"))
+    someone.run_all()
+    assert_one_verdict(exam, someone, "mean_of", "crashed")
+
+
 def test_a_helper_that_no_cell_makes_any_more_fails_in_both(exam, fill, student):
     someone = student(fill(mean_of=f"{TOTAL}\n{HELPED}"))
     someone.run("mean_of")
