@@ -3,11 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.answers.statements import Statement
-
-MACHINERY = frozenset(
-    "checkpoint use_reference _require _runtime _probes _references _frozen _start".split()
-)
+from grader.answers.statements import MACHINERY, Statement
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,10 @@ from grader.runtime.scopes import imports_in, names_in, syntax_problem
 Kind = Literal["definition", "import", "other", "prose", "magic", "broken"]
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 RUNS_ITS_CODE = {"time", "capture", "prun", "debug"}
+MACHINERY = frozenset(
+    "checkpoint use_reference _require _runtime _probes _references _frozen _start".split()
+)
+TELLING = {ast.Call, ast.Expr, ast.Subscript, ast.Attribute, ast.Import, ast.ImportFrom}
 STATEMENT_LIMIT = 5_000
 MAGIC_BUDGET = 500_000  # IPython reads a cell again for each magic: its length times their number
 
@@ -110,6 +114,8 @@ def parsed(text: str) -> Iterator[Statement]:
 def each_of(nodes: list[ast.stmt], lines: list[str]) -> Iterator[Statement]:
     for node in nodes:
         match node:
+            case ast.FunctionDef(name) if name in MACHINERY:  # long, and never run
+                yield Statement("definition", "", frozenset({name}))
             case ast.If(ast.Compare(ast.Constant("checkpoint"), [ast.NotIn()]), _, work):
                 match work:
                     case [ast.If(ast.Call(ast.Attribute(ast.Name("checkpoint"), "ready")), body)]:
@@ -153,7 +159,21 @@ def described(node: ast.stmt, lines: list[str]) -> Statement:
     )
     source = ast.unparse(node) if shares_a_line else "\n".join(lines[first - 1 : last])
 
-    nodes, calls, changes = list(ast.walk(node)), [], set[str]()
+    kind: Kind = "import" if isinstance(node, ast.Import | ast.ImportFrom) else "other"
+    parameters, docstring, essence = None, "", list[ast.AST]([node])
+    match node:
+        case ast.FunctionDef(args=args):
+            kind, docstring = "definition", ast.get_docstring(node) or ""
+            parameters = tuple(argument.arg for argument in args.posonlyargs + args.args)
+            # A stub is still the stub if a later release rewords its docstring or its types.
+            essence = [*decorators, ast.Name(node.name), *node.body[bool(docstring) :]]
+        case ast.Assign(value=ast.Lambda(args)):
+            parameters = tuple(argument.arg for argument in args.args)
+        case ast.ClassDef():
+            kind = "definition"
+
+    nodes, fingerprint = flattened(essence)
+    calls, changes = [], set[str]()
     for inner in nodes:
         match inner:
             case ast.Call(ast.Name("checkpoint" | "use_reference" as f), [ast.Constant(str(name))]):
@@ -166,20 +186,6 @@ def described(node: ast.stmt, lines: list[str]) -> Statement:
                 while isinstance(target, ast.Subscript | ast.Attribute):
                     target = target.value
                 changes.add(getattr(target, "id", ""))
-
-    kind: Kind = "import" if isinstance(node, ast.Import | ast.ImportFrom) else "other"
-    parameters, docstring = None, ""
-    match node:
-        case ast.FunctionDef(args=args):
-            kind, docstring = "definition", ast.get_docstring(node) or ""
-            parameters = tuple(argument.arg for argument in args.posonlyargs + args.args)
-            # A stub is still the stub if a later release rewords its docstring or its types.
-            essence = [*decorators, ast.Name(node.name), *node.body[bool(docstring) :]]
-            compared = [inner for part in essence for inner in ast.walk(part)]
-        case ast.Assign(value=ast.Lambda(args)):
-            parameters, compared = tuple(argument.arg for argument in args.args), nodes
-        case _:
-            kind, compared = "definition" if isinstance(node, ast.ClassDef) else kind, nodes
     binds, uses = names_in(source)
     return Statement(
         kind,
@@ -187,7 +193,7 @@ def described(node: ast.stmt, lines: list[str]) -> Statement:
         binds,
         uses,
         changes=uses & changes,
-        fingerprint=fingerprint(compared),
+        fingerprint=fingerprint,
         calls=tuple(calls),
         modules=imports_in(nodes),
         parameters=parameters,
@@ -195,13 +201,18 @@ def described(node: ast.stmt, lines: list[str]) -> Statement:
     )
 
 
-def fingerprint(nodes: list[ast.AST]) -> str:
-    """Node by node, since `ast.dump` runs out of stack on a long chain of `elif`."""
-
-    def outline(value: object) -> object:
-        if isinstance(value, list):
-            return list(map(outline, value))
-        return ... if isinstance(value, ast.AST) else value
-
-    flat = [(type(n).__name__, [outline(getattr(n, f, None)) for f in n._fields]) for n in nodes]
-    return hashlib.sha256(repr(flat).encode()).hexdigest()[:24]
+def flattened(nodes: list[ast.AST]) -> tuple[list[ast.AST], str]:
+    """The telling nodes under these, and a digest of all. `ast.dump` would run out of stack."""
+    nodes, outline = list(nodes), list[object]()
+    for node in nodes:
+        outline.append(type(node).__name__)
+        for field in node._fields:
+            if isinstance(value := getattr(node, field, None), ast.AST):
+                nodes.append(value)
+            elif isinstance(value, list):
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+                outline.append(len(value))
+            else:
+                outline.append(value)
+    digest = hashlib.sha256(repr(outline).encode()).hexdigest()[:24]
+    return [node for node in nodes if type(node) in TELLING], digest

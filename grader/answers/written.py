@@ -63,7 +63,7 @@ def read_text(text: str, question: str, release: Release, typed: dict[str, list[
 
 def split_line(line: str, release: Release) -> tuple[str, str]:
     """The part that is the handout's, and what was typed after it."""
-    if (bare := line.strip()) in release.lines:
+    if not (bare := line.strip()) or bare in release.lines:
         return bare, ""
     asked = (asked.strip() for text in release.questions.values() for asked in text.split("\n"))
     known = max((start for start in asked if bare.startswith(start)), key=len, default="")

@@ -118,7 +118,8 @@ class Bench:
         mistakes = [self.behaviour(variant, probes) for variant in variants if not variant.right]
         with recorder.listening(self.others, room=5_000):
             for variant in sorted(variants, key=lambda v: not v.right) if calls else ():
-                self.observe(name, variant.function, [p for p in probes if not p.random])
+                once = [replace(p, twice=False) for p in probes if not p.random]
+                self.observe(name, variant.function, once if recorder.room > 0 else [])
         return Check(
             name=name,
             parameters=list(exercise.parameters),

@@ -33,6 +33,8 @@ class Recorder:
 
         def call(*args: Any, **kwargs: Any) -> Any:
             result = reference(*args, **kwargs)
+            if self.room <= 0:
+                return result
             try:
                 quick = tuple([a if is_small(a) else id(a) for a in (*args, *kwargs.values())])
                 if quick not in seen:
@@ -46,9 +48,10 @@ class Recorder:
 
     def keep(self, exercise: Exercise, key: str, result: object) -> None:
         source = source_of(result)
-        if key and key not in self.recordings.get(exercise.name, {}) and len(source) < self.room:
-            self.recordings.setdefault(exercise.name, {})[key] = source
+        if key and key not in self.recordings.get(exercise.name, {}):
             self.room -= len(key + source)
+            if self.room >= 0:
+                self.recordings.setdefault(exercise.name, {})[key] = source
 
 
 def is_small(value: object) -> bool:

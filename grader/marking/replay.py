@@ -12,7 +12,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import scipy.sparse  # noqa: F401  (once, in the fork server, for the probes of every child)
 
 from grader.runtime.probing import Outcome, Probe, Scope, arguments, failure, observe, quiet_print
 from grader.sandbox.child import Channel
@@ -62,6 +61,7 @@ class Replay:
     lent: tuple[str, ...]  # the names that the notebook gets from it
     data: dict[str, dict[str, bytes]]  # the files of each data set
     replacements: dict[str, str]  # for earlier functions: the source to use, for the student's
+    preload = ("scipy.sparse",)  # for the probes: the fork server imports it once
 
     def __call__(self, channel: Channel) -> None:
         """Report when ready; then on each statement or probe that the grader sends."""

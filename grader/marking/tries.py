@@ -97,7 +97,8 @@ def replayed(steps: Steps, process: Process) -> tuple[dict[int, Outcome], bool]:
             statement, seconds = steps[position]
             try:
                 with process.allowing(seconds):
-                    process.send([(position, statement.source)])
+                    if position == due[0]:
+                        process.send([(i, steps[i][0].source) for i in due])
                     outcome = received(process)
             except Stopped as stop:
                 stopped = replace(STOPS[stop.limit], fault=Fault.OUTSIDE)

@@ -80,10 +80,10 @@ class Sandbox:
                     from grader.sandbox.user import lend
 
                     user = lend(scratch, stack)
-                module = getattr(job, "__module__", None)
-                preload = [str(module), *libraries.worth_preloading(imports)]
                 process = (
-                    self.spawned(scratch, stack) if self.spawn else self.forked(scratch, preload)
+                    self.spawned(scratch, stack)
+                    if self.spawn
+                    else self.forked(scratch, job, imports)
                 )
                 stack.callback(process.close)
                 room, libraries_use = megabytes << 20, process.child.memory_info()
@@ -119,12 +119,14 @@ class Sandbox:
         assert child.stdin and child.stdout
         return Process(child.pid, child.stdin, child.stdout, scratch, child.poll)  # type: ignore[arg-type]
 
-    def forked(self, scratch: Path, preload: list[str]) -> Process:
+    def forked(self, scratch: Path, job: Job, imports: Iterable[str]) -> Process:
+        slow = libraries.worth_preloading(imports)
+        preload = [job.__module__, *getattr(job, "preload", ()), *slow]
         (child_reads, we_write), (we_read, child_writes) = os.pipe(), os.pipe()
         to_child, from_child = os.fdopen(we_write, "wb"), os.fdopen(we_read, "rb")
         try:
             with self.lock:
-                requests = self.connection(heavy=len(preload) > 1)
+                requests = self.connection(heavy=bool(slow))
                 socket.send_fds(
                     requests, [json.dumps(preload).encode()], [child_reads, child_writes]
                 )
