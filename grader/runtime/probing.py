@@ -11,8 +11,9 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -80,7 +81,12 @@ def evaluate(source: str, scope: Scope) -> Any:
         from scipy.sparse import csr_matrix
 
         names["csr_matrix"] = csr_matrix
-    return eval(source, names | scope)
+    return eval(compiled(source), names | scope)
+
+
+@cache
+def compiled(source: str) -> CodeType:
+    return compile(source, "<inputs>", "eval")
 
 
 def arguments(probe: Probe, scope: Scope) -> list[Any]:
