@@ -49,10 +49,12 @@ bench: install
 	$(BIN)/python -m pip install --quiet -c requirements.txt otter-grader==7.0.0
 	$(BIN)/python -m benchmarks.grading $(BENCH)
 
-bench-all: bench
+bench-all: bench .venv-colab/installed
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.labs
 	$(BIN)/python -m benchmarks.corpus
+	$(BIN)/python -m benchmarks.verdicts
+	$(BIN)/python -m benchmarks.chaos
 
 pin: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra cluster --group dev \

@@ -24,7 +24,7 @@ def test_stock_nbgrader_releases_the_instructor_notebook_and_grades_it(tmp_path)
     nbgrader("generate_assignment", "lab01")
 
     text = (tmp_path / "release/lab01" / name).read_text("utf-8")
-    assert "Teaching note" not in text and "re.findall(r" not in text
+    assert "Teaching note" not in text and "[a-z0-9']+|" not in text
     notebook = json.loads(text)
     save(tmp_path / "submitted/empty/lab01" / name, notebook)
     for cell in notebook["cells"]:

@@ -39,9 +39,10 @@ def outputs_of(run):
 
 
 def closing(run):
-    return next(
-        c.outputs[-2:] for c in run.notebook.cells if "checkpoint.summary(problems" in c.source
-    )
+    """The closing cell's card, and the last line that it prints."""
+    [outputs] = [c.outputs for c in run.notebook.cells if "checkpoint.summary(problems" in c.source]
+    [card] = [output.data["text/html"] for output in outputs if "data" in output]
+    return card, "".join(output.get("text", "") for output in outputs).splitlines()[-1]
 
 
 @pytest.fixture
@@ -136,10 +137,8 @@ def test_when_no_download_works_the_notebook_says_so_and_reaches_its_end(tmp_pat
     assert "The text did not arrive" in outputs
     assert "Traceback" not in outputs and "u001b" not in outputs
     card, last = closing(run)
-    assert last.text.startswith("✗ Not ready") and "You are ready" not in outputs
-    assert (
-        "could not be downloaded" in card.data["text/html"] and GOOD not in card.data["text/html"]
-    )
+    assert last.startswith("✗ Not ready") and "You are ready" not in outputs
+    assert "could not be downloaded" in card and GOOD not in card
     assert run.statuses == {"count_different_words": "passed"}
 
 
@@ -152,15 +151,15 @@ def test_the_count_agrees_with_scikit_learn(text):
 
 @pytest.mark.parametrize(("version", "last"), [("instructor", "✓ You are ready"), ("graded", "○")])
 def test_it_says_ready_only_once_all_is_done(version, last):
-    assert closing(execute(build_of("lab00").notebook(version)))[-1].text.startswith(last)
+    assert closing(execute(build_of("lab00").notebook(version)))[-1].startswith(last)
 
 
 def test_without_scipy_it_runs_to_its_end_and_says_what_to_install():
     notebook = build_of("lab00").notebook("instructor")
     notebook["cells"].insert(0, code_cell("import sys; sys.modules['scipy'] = None"))
     card, last = closing(execute(notebook))
-    assert "%pip install scipy" in card.data["text/html"]
-    assert last.text.startswith("✗ Not ready")
+    assert "%pip install scipy" in card
+    assert last.startswith("✗ Not ready")
 
 
 def test_a_setup_cell_that_lacks_a_library_gives_advice_and_no_traceback():
