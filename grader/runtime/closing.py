@@ -73,9 +73,9 @@ def closing_card(
     blocks = [
         (table(rows), True),
         *((text, False) for text in (*problems, *remarks, written * bool(questions))),
-        (table([["", "figure", "yours", "baseline"], *figures]) * bool(figures), True),
         (HAND_IN, False),
         (SAVE, False),
+        (table([["", "figure", "yours", "baseline"], *figures]) * bool(figures), True),
     ]
     done = least == total and not problems and all(row[0] != "✗" for row in figures)
     title = f"Your functions will earn {mark} of {total:g} point{'s' * (total != 1)}"
