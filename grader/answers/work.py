@@ -27,7 +27,7 @@ class Work:
     orders: tuple[
         tuple[int, ...], ...
     ]  # as the cells were last run, if that is known; as they stand
-    datasets: frozenset[str]  # that the answers come to use
+    datasets: frozenset[str]  # and other strings, in the loaders that the answers come to use
     stubs: frozenset[str]  # those that are still in the file
     in_prose: frozenset[str]  # answers in a text cell
     used_reference: frozenset[str]
@@ -72,11 +72,10 @@ def find_work(document: Document, release: Release) -> Work:
     signs = {(sign, name) for cell in document.cells for sign, name in SHOWN.findall(cell.shown)}
     passed, failed = (frozenset(n for sign, n in signs if sign == shown) for shown in "✓✗")
     loaders = "".join(s.source for name in reached for s in release.hidden.get(name, ()))
-    loaders += "".join(s.source for _, s in kept if s.provided and "dataset" in s.uses)
     return Work(
         statements=tuple(statement for _, statement in kept),
         orders=tuple(dict.fromkeys([as_run, as_they_stand])),
-        datasets=frozenset(re.findall(r"""\bdataset\(["'](\w+)["']\)""", loaders)),
+        datasets=frozenset(re.findall(r"""["']([\w-]+)["']""", loaders)),
         stubs=frozenset(stubs[s.fingerprint] for _, s in found if s.fingerprint in stubs),
         in_prose=frozenset(re.findall(r"\bdef +(\w+) *\(", prose)) & release.stubs.keys(),
         used_reference=frozenset(n for _, s in code for f, n in s.calls if f == "use_reference"),

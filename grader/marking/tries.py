@@ -55,7 +55,7 @@ def received(process: Process) -> Outcome:
         outcome = OUTCOME.validate_json(process.receive())
     except ValidationError:
         raise Stopped(Limit.EXIT) from None
-    if outcome.error == "MemoryError":
+    if outcome.error == "MemoryError" and not outcome.fault:
         raise process.stopped(Limit.MEMORY)
     return replace(outcome, error=outcome.error[:60], detail=clip(outcome.detail, 900))
 

@@ -116,7 +116,9 @@ def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
     if outcome.error == "NotImplementedError":
         return UNFINISHED
     call = "" if probe.via else f"{check.name}({probe.inputs})"
-    if outcome.error == "Overran" or (probe.figure and outcome.error == "MemoryError"):
+    if outcome.error == "Overran" or (
+        probe.figure and outcome.error == "MemoryError" and not outcome.fault
+    ):
         return stopped(check, probe, outcome)
     evidence = f"{probe.story}:\n{outcome.detail or contrast(check, probe, outcome)}"
     error = outcome.detail.partition("\n")[0]
