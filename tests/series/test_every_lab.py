@@ -53,7 +53,9 @@ def test_the_instructor_notebook_passes_and_reproduces_every_baseline(name, pyth
     assert {key: gap for key, gap in gaps.items() if gap} == {}
     assert solved.peak_megabytes < 2048
     outputs = [output for cell in solved.notebook.cells for output in cell.get("outputs", [])]
-    assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
+    warnings = re.findall(r"\w+Warning", "".join(output.get("text", "") for output in outputs))
+    # A newer library may announce a change that Colab's does not allow for yet.
+    assert set(warnings) <= ({"FutureWarning"} if "newest" in python else set())
 
 
 @PYTHONS
