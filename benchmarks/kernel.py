@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import nbformat
@@ -43,7 +44,8 @@ class Kernel:
                     self.manager.interrupt_kernel()
             if message["content"].get("execution_state") == "idle":
                 break
-        reply = self.client.get_shell_msg(timeout=PATIENCE)["content"]
+        replies = iter(partial(self.client.get_shell_msg, timeout=PATIENCE), None)
+        reply = next(m["content"] for m in replies if m["msg_type"] == "execute_reply")
         if reply["status"] == "aborted":  # it came too soon after an error
             return self.run(cell, interrupt_on)
         cell["execution_count"] = reply["execution_count"]

@@ -11,6 +11,7 @@ NOT_TEXT = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or an office document", b"\x
 PASTED = re.compile(r'^(?=\{\s*"(cells|metadata|nbformat)")', re.MULTILINE)  # below other text
 # Colab's "Download .py" turns a line magic, or a whole cell under a cell magic, into comments.
 COMMENTED_CELL = re.compile(r"^# (%%\w+.*(?:\n#(?: .*)?$)*)", re.MULTILINE)
+COMMENTED_OPERATOR = re.compile(r"""(?<=["')\w]\n)# (?= +% ?[(\w].*\)$)""", re.MULTILINE)
 COMMENTED_TIME = re.compile(r"^# ( *)%time +", re.MULTILINE)
 
 
@@ -94,5 +95,7 @@ def displayed(outputs: object) -> str:
 
 
 def script_cells(text: str) -> list[Cell]:
+    if "# Commented out IPython magic" in text:
+        text = COMMENTED_OPERATOR.sub("", text)
     pieces = COMMENTED_CELL.split(COMMENTED_TIME.sub(r"\1", text))
     return [Cell(True, re.sub(r"(?m)^# ?", "", p) if i % 2 else p) for i, p in enumerate(pieces)]

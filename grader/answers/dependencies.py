@@ -26,9 +26,10 @@ class Dependencies:
     def __init__(self, statements: Sequence[Statement], order: Iterable[int]) -> None:
         self.statements, self.order = statements, list(order)
         self.makers: dict[str, list[int]] = defaultdict(list)
-        imported = {n for s in statements if s.kind == "import" for n in s.binds}
+        self.own = {i: statements[i] for i in self.order if not statements[i].provided}
+        self.imported = {n for s in statements if s.kind == "import" for n in s.binds}
         for i in self.order:
-            for name in statements[i].binds | (statements[i].changes - imported):
+            for name in statements[i].binds | (statements[i].changes - self.imported):
                 self.makers[name].append(i)
 
     def reach(self, names: Iterable[str], replaced: Collection[str] = ()) -> set[str]:
@@ -40,45 +41,43 @@ class Dependencies:
 
         return closure(names, uses)
 
-    def calls(self, i: int, name: str) -> bool:
-        """Whether a statement puts the answer to use, and so is no part of making it."""
-        statement = self.statements[i]
-        return statement.kind == "other" and name in self.reach(statement.uses)
-
     def needed(self, name: str, replaced: Collection[str] = ()) -> set[int]:
-        """What makes the answer and the names that it uses, and what else touches its variables."""
-        statements = self.statements
-        own = [i for i in self.order if not statements[i].provided]
+        """What makes the answer and the names that it uses, and what may change its variables."""
         reached = self.reach([name], replaced) - set(replaced)
         making = {i for n in reached for i in self.makers.get(n, ())}
         # The student's variables, and the functions that bind or change one.
         variables = {
             n
-            for s in (statements[i] for i in making.intersection(own))
+            for s in (self.own[i] for i in making & self.own.keys())
             if s.kind == "other" or len(s.binds) > 1 or s.changes & reached
             for n in (s.binds & reached if s.kind == "other" else s.binds) - {name}
             if s.kind != "import"
         }
+        functions = {n for s in self.own.values() if s.kind == "definition" for n in s.binds}
         touching = {
             i
-            for i in own
-            if statements[i].kind == "other"
-            and variables
-            and variables & (used := self.reach(statements[i].uses, replaced))
-            and name not in used
+            for i, s in self.own.items()
+            if variables and s.kind == "other" and (s.uses & functions or s.changes - self.imported)
+            if variables & (used := self.reach(s.uses, replaced)) and name not in used
         }
-        opaque = {i for i in own if is_opaque(statements[i]) or reached & BY_NAME}
+        opaque = {i for i, s in self.own.items() if is_opaque(s) or reached & BY_NAME}
         return making | self.with_makers(touching | opaque, replaced)
 
     def scratch(self, name: str, replaced: Collection[str] = ()) -> set[int]:
-        """The student's other statements, which may matter in ways that no name shows."""
-        others = {
-            i
-            for i in self.order
-            if self.statements[i].kind == "other"
-            and not (self.statements[i].provided or self.calls(i, name))
-        }
-        return self.with_makers(others, replaced) - self.needed(name, replaced)
+        """The student's other statements, but for those that surely cannot matter."""
+        needed = self.needed(name, replaced)
+        theirs = set[str]().union(*(s.binds for s in self.own.values() if s.kind != "import"))
+        packages = {m.partition(".")[0] for i in needed for m in self.statements[i].modules}
+
+        def may_matter(s: Statement) -> bool:
+            if s.kind == "import":  # it may load a part of a package that the answer has
+                return any(m.count(".") and m.partition(".")[0] in packages for m in s.modules)
+            if s.kind == "other":  # unless it only tries the answer out
+                return s.uses & theirs != {name}
+            return s.kind == "definition" and not s.source.startswith("def ")
+
+        others = {i for i, statement in self.own.items() if may_matter(statement)}
+        return self.with_makers(others, replaced) - needed
 
     def with_makers(self, chosen: set[int], replaced: Collection[str]) -> set[int]:
         def uses(name: str) -> list[str]:
@@ -93,7 +92,7 @@ class Dependencies:
 
     def code(self, name: str, others: Collection[str]) -> str:
         """The answer as last bound, with the student's own helpers and imports."""
-        statements = [self.statements[i] for i in self.order if not self.statements[i].provided]
+        statements = list(self.own.values())
         # A definition wins over a later value, as it does in the replay.
         ranked = sorted(statements, key=lambda s: s.kind == "definition" or "lambda" in s.source)
         latest = {bound: s for s in ranked for bound in s.binds}

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.answers.statements import MACHINERY, Statement
+from grader.answers.statements import Statement
+
+MACHINERY = {"checkpoint", "use_reference"}
+IN_SETUP = ('_frozen = r"""', "_require(", "del _references")
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,8 @@ class Release:
 
 def is_machinery(statement: Statement) -> bool:
     """A part of the checkpoints, a call of them, or a folded solution."""
-    if statement.binds & MACHINERY:
+    if statement.binds & MACHINERY or statement.source.startswith(IN_SETUP):
         return True
     if statement.kind == "definition":
-        return statement.source.startswith("@checkpoint.solution")
+        return not statement.source or statement.source.startswith("@checkpoint.solution")
     return "\n" not in statement.source and bool(statement.uses & MACHINERY)

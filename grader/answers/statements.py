@@ -17,9 +17,7 @@ from grader.runtime.scopes import imports_in, names_in, syntax_problem
 Kind = Literal["definition", "import", "other", "prose", "magic", "broken"]
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 RUNS_ITS_CODE = {"time", "capture", "prun", "debug"}
-MACHINERY = frozenset(
-    "checkpoint use_reference _require _runtime _probes _references _frozen _start".split()
-)
+SETUP_FUNCTIONS = ("_require", "_runtime", "_probes", "_references", "_start")
 TELLING = {ast.Call, ast.Expr, ast.Subscript, ast.Attribute, ast.Import, ast.ImportFrom}
 STATEMENT_LIMIT = 5_000
 MAGIC_BUDGET = 500_000  # IPython reads a cell again for each magic: its length times their number
@@ -32,6 +30,7 @@ PIECES = re.compile(
 )
 CONTINUES = re.compile(r"(else|elif|except|finally)\b|[)\]}]")
 NEWER_SYNTAX = re.compile(r"""(?i)f-string|\b(f|rf|fr)["']|(def|class) \w+\[|\btype \w+ *[=\[]""")
+INLINE = re.compile(r"(?m)get_ipython\(\)\.run_line_magic\('(time|run)', (.+)\)$")
 BEGINS = re.compile(r"(def|class|import|from) |@")
 
 warnings.filterwarnings(
@@ -74,7 +73,10 @@ def salvaged(text: str) -> list[Statement]:
         return list(parsed(text))
     except UNPARSABLE as error:
         if text.startswith('"""'):  # a script's Markdown, where LaTeX such as \xi is a bad escape
-            return [Statement("prose", text)]
+            prose, _, rest = text.partition('"""\n\n')
+            return [Statement("prose", prose), *statements_of(rest)]
+        if cut := next_cell(text, error):
+            return [*statements_of(text[:cut]), *statements_of(text[cut:])]
         problem = syntax_problem(error) if isinstance(error, SyntaxError) else f"{error}"[:120]
         bound = re.findall(r"(?m)^[ \t]*def +(\w+)|^(?:class +(\w+)|(\w+) *=)", text)
         doubtful = not isinstance(error, SyntaxError | ValueError) or (
@@ -82,6 +84,17 @@ def salvaged(text: str) -> list[Statement]:
         )
         names = frozenset(map("".join, bound))
         return [Statement("broken", text, names, problem=problem, doubtful=doubtful)]
+
+
+def next_cell(text: str, error: Exception) -> int:
+    """Where a script has gone on to another cell, which only a blank line shows; or else 0."""
+    if isinstance(error, IndentationError) and error.lineno:
+        cut = len("".join(text.splitlines(keepends=True)[: error.lineno - 1]))
+        rest = text[cut:].lstrip()
+        stands_alone = rest.startswith(("def ", "class ", "@")) or "return" not in rest
+        return cut if text[:cut].endswith("\n\n") and text[:cut].strip() and stands_alone else 0
+    found = re.search(r"\S\s*\n\n(?=\w)", text) if text.count("\n\n") < 50 else None
+    return found.end() if found else 0
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -114,7 +127,7 @@ def parsed(text: str) -> Iterator[Statement]:
 def each_of(nodes: list[ast.stmt], lines: list[str]) -> Iterator[Statement]:
     for node in nodes:
         match node:
-            case ast.FunctionDef(name) if name in MACHINERY:  # long, and never run
+            case ast.FunctionDef(name) if name in SETUP_FUNCTIONS:  # long, and never run
                 yield Statement("definition", "", frozenset({name}))
             case ast.If(ast.Compare(ast.Constant("checkpoint"), [ast.NotIn()]), _, work):
                 match work:
@@ -136,9 +149,15 @@ def without_magics(text: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
-        return TransformerManager().transform_cell(text)
+        return INLINE.sub(inlined, TransformerManager().transform_cell(text))
     except Exception:  # its tokenizer has ways of its own to fail on broken code
         return text
+
+
+def inlined(match: re.Match[str]) -> str:
+    """`%time` and `%run` as plain Python, since they may stand anywhere and give a value."""
+    argument = str(ast.literal_eval(match[2]))
+    return argument if match[1] == "time" else f"exec(open({argument.split()[-1]!r}).read())"
 
 
 def magic(args: list[str]) -> Iterator[Statement]:
@@ -148,7 +167,7 @@ def magic(args: list[str]) -> Iterator[Statement]:
             yield from statements_of(code)
         case ["writefile", file, code] if file.endswith(".py"):
             write = f"__import__('pathlib').Path({file.split()[-1]!r}).write_text({code!r})"
-            yield from statements_of(write)
+            yield from statements_of(f"exec({write!r})")  # so that any answer may depend on it
 
 
 def described(node: ast.stmt, lines: list[str]) -> Statement:

@@ -10,7 +10,7 @@ from itertools import islice
 
 from grader.answers.cells import Cell, Document
 from grader.answers.dependencies import Dependencies, is_data_work
-from grader.answers.identity import check_lab
+from grader.answers.identity import check_lab, may_be_a_function
 from grader.answers.release import Release, is_machinery
 from grader.answers.statements import STATEMENT_LIMIT, Statement, require_few, statements_of
 from grader.answers.written import written_answers
@@ -18,6 +18,7 @@ from grader.answers.written import written_answers
 Found = Sequence[tuple[Cell, Statement]]
 # A checkpoint's title or a row of the closing table, as every release has shown them.
 SHOWN = re.compile(r"(?m)^ {0,2}([✓✗]) (\w+)(?:: | \(stretch\)|  )")
+CARD_LIMIT = 2_000  # characters
 UNFINISHED = re.compile(r"(?m)^\s*raise NotImplementedError")
 
 
@@ -31,18 +32,21 @@ class Work:
     stubs: frozenset[str]  # those that are still in the file
     in_prose: frozenset[str]  # answers in a text cell
     used_reference: frozenset[str]
-    shown_passed: frozenset[str]  # by the saved output, which can only ever ask for a person
+    shown_passed: Mapping[str, str]  # the saved output that says so; it can only ask for a person
     shown_failed: frozenset[str]
     # Neither of these bears on a mark.
     written: Mapping[str, str] = field(compare=False)
     notes: tuple[str, ...] = field(compare=False)
 
-    def progress(self, release: Release) -> int:
-        """2 if a function has been written; 1 if there is some other sign of work; else 0."""
-        answers = [s for s in self.statements if s.binds & release.stubs.keys()]
-        if any(not UNFINISHED.search(statement.source) for statement in answers):
-            return 2
-        return int(bool(answers or self.in_prose or self.written))
+    def finished(self, release: Release) -> int:
+        """How many of the lab's functions have been written, rightly or not."""
+        written = [
+            s
+            for s in self.statements
+            if may_be_a_function(s) and not UNFINISHED.search(s.source)
+            if s.kind != "definition" or re.search(r"\b(return|yield)\b", s.source)
+        ]
+        return len(release.stubs.keys() & set[str]().union(*(s.binds for s in written)))
 
 
 def every_statement(document: Document) -> Iterator[tuple[Cell, Statement]]:
@@ -69,8 +73,7 @@ def find_work(document: Document, release: Release) -> Work:
     as_run = tuple(sorted(as_they_stand, key=lambda i: kept[i][0].count or math.inf))
 
     prose = "\n".join(s.source for _, s in found if s.kind == "prose")
-    signs = {(sign, name) for cell in document.cells for sign, name in SHOWN.findall(cell.shown)}
-    passed, failed = (frozenset(n for sign, n in signs if sign == shown) for shown in "✓✗")
+    passed, failed = saved_verdicts(document)
     loaders = "".join(s.source for name in reached for s in release.hidden.get(name, ()))
     return Work(
         statements=tuple(statement for _, statement in kept),
@@ -80,10 +83,24 @@ def find_work(document: Document, release: Release) -> Work:
         in_prose=frozenset(re.findall(r"\bdef +(\w+) *\(", prose)) & release.stubs.keys(),
         used_reference=frozenset(n for _, s in code for f, n in s.calls if f == "use_reference"),
         shown_passed=passed,
-        shown_failed=failed - passed,
+        shown_failed=failed,
         written=written_answers(document, release),
         notes=tuple(repairs(document, found, own, tuple(release.stubs))),
     )
+
+
+def saved_verdicts(document: Document) -> tuple[dict[str, str], frozenset[str]]:
+    """The passes, each with its cards, and the failures. The cell that was run last decides."""
+    passed, failed = dict[str, str](), set[str]()
+    for cell in sorted(document.cells, key=lambda cell: cell.count):
+        for sign, name in dict.fromkeys(SHOWN.findall(cell.shown)):
+            if sign == "✓":
+                card = " ".join(cell.shown[:CARD_LIMIT].split())
+                passed[name] = f"{passed.get(name, '')} {card}"[:CARD_LIMIT]
+            else:
+                passed.pop(name, None)
+                failed.add(name)
+    return passed, frozenset(failed - passed.keys())
 
 
 @cache

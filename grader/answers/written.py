@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from grader.answers.cells import Cell, Document
 from grader.answers.release import Release
@@ -10,11 +11,10 @@ from grader.answers.release import Release
 PLACEHOLDER = "YOUR ANSWER HERE"
 ELSEWHERE = "(Nothing was typed under the question. This is from elsewhere in the file.)"
 SCRIPT_TEXT = re.compile(r'(?ms)(?<=\n\n)"""(.*?)"""$')  # Colab's "Download .py" has text cells so
-# A comment, a string or a bare line of three words or more, in any script.
-WORDS = re.compile(
-    r"""(?m)(?:#|["']|^)[ \t]*(?:[^\s=#"']{1,40} +[^\s=#]{1,40} +[^\s=#]|[^\0-\u2e7f]{3})"""
-)
-CODE = re.compile(r"\s*(for|if|elif|while|with|from|import|return|def|class|assert|del)\b[^#]*$")
+# A comment, a string with a space, or a bare line of three words or of a script without spaces.
+WORDS = re.compile(r"""#|"{3}|["'][^"']*\w +\w|^\s*[^\s=]+ +[^\s=]+ +[^\s=]|[^\0-\u2e7f]{3}""")
+CODE = re.compile(r"""\s*(for|if|elif|while|with|from|import|return|def|assert)\b[^#"']*$""")
+LABEL = re.compile(r"(?im)^[ \t#*_]*(?:written[ _])?(?:q|question|answer)[ _]?([1-9])\b")
 
 
 def written_answers(document: Document, release: Release) -> dict[str, str]:
@@ -33,6 +33,11 @@ def written_answers(document: Document, release: Release) -> dict[str, str]:
         texts = [text.replace(PLACEHOLDER, "").strip() for text in texts]
         return "\n\n".join(dict.fromkeys(filter(None, texts)))
 
+    numbered = {str(number): name for number, name in enumerate(release.questions, 1)}
+    for text in typed.pop("", []):  # a part that is headed "Q1" says where it belongs
+        starts = [(0, ""), *((m.start(), numbered.get(m[1], "")) for m in LABEL.finditer(text))]
+        for (start, name), (end, _) in pairwise([*starts, (len(text), "")]):
+            typed[name].append(text[start:end])
     elsewhere = joined(typed[""]) and f"{ELSEWHERE}\n\n{joined(typed[''])}"
     answers = {name: joined(typed[name]) or elsewhere for name in release.questions}
     return {name: text for name, text in answers.items() if text}
@@ -72,12 +77,13 @@ def split_line(line: str, release: Release) -> tuple[str, str]:
 
 def read_code(text: str, question: str, release: Release, typed: dict[str, list[str]]) -> str:
     """Scratch work leaves the question open, and the lab's next cell closes it."""
-    defined = set(re.findall(r"(?m)^def (\w+)", text))
-    if defined & release.stubs.keys():
-        return ""
-    lines = text.split("\n")
-    own = [line for line in lines if line.strip() not in release.lines]
-    only_comments = all(line.lstrip()[:1] in ("#", "") for line in lines)
-    if only_comments or (question and any(WORDS.search(s) and not CODE.match(s) for s in own)):
-        typed[question].append("\n".join(own))
-    return "" if '"checkpoint" not in globals()' in text else question
+    is_answer = release.stubs.keys() & set(re.findall(r"(?m)^def (\w+)", text))
+    lines = [line for line in text.split("\n") if line.strip() not in release.lines]
+    own = "\n".join(lines)
+    if question and not is_answer and any(WORDS.search(s) and not CODE.match(s) for s in lines):
+        typed[question].append(own)
+    elif label := LABEL.search(own):
+        typed[""].append(own[label.start() :])
+    elif not is_answer:
+        typed[""].append("\n".join(line for line in lines if line.lstrip().startswith("#")))
+    return "" if is_answer or '"checkpoint" not in globals()' in text else question

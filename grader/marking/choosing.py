@@ -11,7 +11,6 @@ from grader.intake.uploads import Unreadable, Upload
 from grader.marking.exam import Exam
 from grader.marking.results import FileStatus, Marking, fault
 
-SHORTFALLS = ("is an untouched copy", "has no finished function")  # by `Work.progress`
 REASONS_GIVEN = 5
 
 
@@ -27,7 +26,7 @@ class Choice:
 
 
 def choose(exam: Exam, submission: Submission) -> Choice:
-    """The first file that is this lab and has been worked on; failing that, the nearest to it."""
+    """The first file that is this lab, unless it is a blank or a mere draft beside another."""
     student, works = submission.student, dict[Upload, Work]()
     refused: dict[Upload, Unreadable | WrongLab] = {}
     for upload in submission.uploads:
@@ -38,7 +37,7 @@ def choose(exam: Exam, submission: Submission) -> Choice:
         except Exception as error:
             return Choice(student, upload, None, fault(error))
         else:
-            if works[upload].progress(exam.release) == len(SHORTFALLS):
+            if works[upload].finished(exam.release) == len(exam.tasks):
                 break
     if not works:
         upload = min(refused, key=lambda upload: not isinstance(refused[upload], WrongLab))
@@ -47,9 +46,14 @@ def choose(exam: Exam, submission: Submission) -> Choice:
         status = FileStatus.WRONG_LAB if wrong else FileStatus.UNREADABLE
         return Choice(student, upload, None, Marking(status, concerns=causes))
 
-    upload = max(works, key=lambda upload: works[upload].progress(exam.release))
+    finished = {upload: work.finished(exam.release) for upload, work in works.items()}
+    most = max(finished.values())
+    first = next(upload for upload in works if 2 * finished[upload] >= most)
+    # Files of one date are in no known order. With no function finished, any writing decides.
+    rivals = [u for u in works if u.modified == first.modified or not most]
+    upload = max(rivals, key=lambda u: (finished[u], not most and bool(works[u].written)))
     passed_over = {
-        u: str(refused[u]) if u in refused else SHORTFALLS[works[u].progress(exam.release)]
+        u: str(refused[u]) if u in refused else shortfall(works[u], finished[u], finished[upload])
         for u in submission.uploads[: submission.uploads.index(upload)]
     }
     notes = []
@@ -59,13 +63,24 @@ def choose(exam: Exam, submission: Submission) -> Choice:
         reasons = [f"{u.name} {reason}." for u, reason in passed_over.items()][:REASONS_GIVEN]
         notes.append(" ".join([f"Of {count} files, {upload.name} counts.", *reasons]))
     # A notebook that cannot be read may hold the better work, whichever of them is the later.
-    doubtful = submission.uploads if not works[upload].progress(exam.release) else passed_over
+    doubtful = submission.uploads if not most else passed_over
     concerns = tuple(
         f"An earlier file was graded, since {u.name} {refused[u]}."
         if u in passed_over
-        else f"The file that was graded is an untouched copy, and {u.name} {refused[u]}."
+        else f"The file that was graded has no finished function, and {u.name} {refused[u]}."
         for u in doubtful
         if isinstance(refused.get(u), Unreadable) and ".ipynb" in u.name.lower()
     )
+    if most - finished[upload] > 1:
+        fuller = max(works, key=finished.__getitem__).name
+        concerns += (
+            f"{upload.name} counts, but the earlier {fuller} has more functions finished.",
+        )
     marking = Marking(FileStatus.GRADED, (), (*notes, *works[upload].notes), concerns)
     return Choice(student, upload, works[upload], marking, passed_over)
+
+
+def shortfall(work: Work, finished: int, more: int) -> str:
+    if finished:
+        return f"has only {finished} of the functions finished, against {more}"
+    return "has no finished function" if work.written or work.in_prose else "is an untouched copy"

@@ -13,6 +13,7 @@ from grader.marking.results import FRESH, FileStatus, Mark, Marking
 from grader.marking.tries import Try
 from grader.runtime.faults import Fault
 from grader.runtime.judging import UNFINISHED, Status, Verdict, excused
+from grader.runtime.probing import Outcome
 from grader.runtime.recordings import substitutions
 from grader.runtime.values import clip
 from grader.sandbox.launcher import Sandbox
@@ -55,11 +56,13 @@ class Marker:
         self.exam, self.work, self.replayer = exam, work, replayer
         self.marks: dict[str, Mark] = {}
         self.notes: list[str] = []
+        self.failures: dict[int, Outcome] = {}  # of statements, in the tries that counted
 
     def mark(self, name: str) -> Mark:
         if not (plan := self.best_plan(name)):
-            return self.with_concern(self.absent(name), name)
+            return self.with_concern(name, self.absent(name), Try({}))
         tried = self.replayer.result(plan)
+        self.failures |= tried.failures
         verdict = self.safe_to_show(plan, tried) or self.absent(name)
         if verdict.share == 1:
             failed = [n for n in plan.replaced if self.marks[n].status != Status.PASSED]
@@ -67,7 +70,7 @@ class Marker:
         elif verdict.status != Status.NOT_ATTEMPTED and (stray := self.stray_library(plan)):
             verdict = excused(verdict.evidence, Fault.OUTSIDE, stray)
         code = Dependencies(self.work.statements, plan.order).code(name, self.exam.tasks)
-        return self.with_concern(verdict, name, code, tried.secret)
+        return self.with_concern(name, verdict, tried, code)
 
     def moments(self, name: str) -> Iterator[tuple[bool, Dependencies]]:
         """The statements that had run at the answer's checkpoints (True), and by the end."""
@@ -123,18 +126,16 @@ class Marker:
         modules = {module.partition(".")[0] for s in needed for module in s.modules}
         return " and ".join(text for name, text in self.exam.strays.items() if name in modules)
 
-    def with_concern(
-        self, verdict: Verdict, name: str, code: str = "", secret: bool = False
-    ) -> Mark:
+    def with_concern(self, name: str, verdict: Verdict, tried: Try, code: str = "") -> Mark:
         """The mark, with what a person should know. Saved output can only ever ask for one."""
-        concern = ""
+        concern, secret, card = "", tried.secret, self.work.shown_passed.get(name)
         if verdict.share is None:
             cause = known_error(verdict.error) if secret else clip(verdict.error, 160)
             concern = (
                 f"{name} has no mark, since it may have failed through no fault of its own "
                 f"({cause}). Supply what it lacks and grade again, or mark it by hand."
             )
-        elif verdict.share < 1 and name in self.work.shown_passed and not secret:
+        elif verdict.share < 1 and card and tried.real in card and not secret:
             concern = f"The saved output shows that {name} passed, but the file's code does not. "
             if verdict.status in (Status.CRASHED, Status.TIMEOUT):
                 concern += "It may need what only that notebook had, so mark it by hand."
@@ -166,8 +167,7 @@ class Marker:
         reasons = {"Overran": "it did not finish", "SystemExit": "it ends the process"}
         errors = {
             position: known_error(outcome.error)
-            for tried in self.replayer.tries.values()
-            for position, outcome in tried.failures.items()
+            for position, outcome in self.failures.items()
             if outcome.error not in ("SyntaxError", "Skipped")
         }
         for position, error in sorted(errors.items())[:SKIPS_NOTED]:

@@ -127,6 +127,8 @@ class Replayer:
                 continue
             if verdict and plan.name in statement.uses and statement.kind == "other":
                 continue  # it failed in using the answer
+            if verdict and verdict.status == Status.WRONG and statement.kind == "import":
+                continue  # the answer ran without it
             # The notebook had a provided cell's variable, unless its own output says otherwise.
             lacked = is_data_work(statement) and plan.name not in self.work.shown_failed
             if outcome.fault or (lacked and tried.lacks_a_name):

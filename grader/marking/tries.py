@@ -39,6 +39,7 @@ class Try:
     failures: Mapping[int, Outcome]  # of statements, by position
     verdict: Verdict | None = None  # None when the name is bound to no function
     secret: bool = False  # it failed only on the secret seed's inputs
+    real: str = ""  # the story of the step on the real data that it failed, if it was one
 
     @property
     def passed(self) -> bool:
@@ -80,7 +81,7 @@ def try_answer(task: Task, steps: Steps, process: Process) -> Try:
         verdict = judge(task.secret if stage else task.visible, outcomes)
         if verdict.status != Status.PASSED:
             process.require_disk_space()  # it may have caught the error, and gone on
-            return Try(failures, verdict, secret=stage == 1)
+            return Try(failures, verdict, stage == 1, probes[end - 1].story * (stage > 1))
     return Try(failures, verdict)
 
 

@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import os
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Any
 
 from IPython.display import display
@@ -16,6 +17,8 @@ from grader.runtime.probing import Scope
 from grader.runtime.scopes import module_of
 from grader.runtime.values import plain
 from grader.runtime.views import WAITING, Card, listed, verdict_card
+
+MUTABLE = (list, dict, set)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -33,7 +36,8 @@ class Checkpoint(Examiner):
         shell = notebook.get("get_ipython", lambda: None)()
         history = getattr(before, "history", None) or History(shell)
         checks = {check["name"]: thaw(check) for check in frozen["checks"]}
-        super().__init__(checks, kit, notebook, history, getattr(before, "readings", {}))
+        readings = getattr(before, "readings", {})
+        super().__init__(checks, kit, notebook, history, readings, frozen["made_with"])
         self.frozen = frozen
         self.in_use: list[str] = []  # the answers behind the provided cell that is running
         # For each answer that passed its checkpoint: how many cells had run, and what it used.
@@ -50,7 +54,8 @@ class Checkpoint(Examiner):
             unfinished = listed(self.unfinished(self.used_by(name)))
         self.as_passed.pop(name, None)
         if verdict.status == Status.PASSED:
-            self.as_passed[name] = len(self.history.runs), self.behind(name)
+            used = {n: copy(v) if type(v) in MUTABLE else v for n, v in self.behind(name).items()}
+            self.as_passed[name] = len(self.history.runs), used
         if unfinished and verdict.status not in (Status.NOT_ATTEMPTED, Status.USED_REFERENCE):
             first = (
                 f"`{name}` builds on {unfinished}, which must pass too. Start there. One mistake "
@@ -88,8 +93,7 @@ class Checkpoint(Examiner):
         behind = self.history.behind(name)
         if gone := [n for n in self.history.left_over() if n in behind]:
             return f"No cell makes {listed(gone)} any more, so the grader will not have it."
-        made_with = self.frozen["made_with"]
-        if circular := [n for n in behind if not behind[n] and name in made_with.get(n, ())]:
+        if circular := [n for n in behind if not behind[n] and name in self.made_with.get(n, ())]:
             return (
                 f"`{name}` uses {listed(circular)}, which a later cell makes with `{name}` itself. "
                 "That fails after a restart, and in the grader. Use only its arguments."
@@ -139,6 +143,17 @@ class Checkpoint(Examiner):
             for name in self.checks:
                 verdicts[name], remark = self.final(name)
                 remarks.append(remark or self.warning(name, self.verdict(name)))
+        untried = [
+            name
+            for name, check in self.checks.items()
+            if verdicts[name].status == Status.PASSED and self.points(name)
+            if any(probe.figure not in self.readings for probe in check.real)
+        ]
+        if untried:
+            remarks.append(
+                f"Not yet run on the real data, as the grader will: {listed(untried)}. A function "
+                "that is too slow there earns half."
+            )
         self.say(closing_card(self.frozen, verdicts, self.readings, remarks, problems))
 
     def final(self, name: str) -> tuple[Verdict, str]:
@@ -156,7 +171,7 @@ class Checkpoint(Examiner):
         unused = verdict.status in (Status.NOT_ATTEMPTED, Status.USED_REFERENCE)
         if unused and (source := self.history.definition(name)):
             with self.swapped({name: GONE}), contextlib.suppress(Exception):
-                exec(source, self.notebook)
+                exec(f"from __future__ import annotations\n{source}", self.notebook)
                 if (own := self.examine(name)).status == Status.PASSED:
                     return own, ""
         undecided = verdict.status == Status.UNDECIDED
@@ -165,7 +180,12 @@ class Checkpoint(Examiner):
     def overwritten(self, name: str) -> Scope:
         """What the answer used when it passed, and a later cell, not an edit, has replaced."""
         count, used = self.as_passed.get(name, (0, {}))
-        changed = {n: old for n, old in used.items() if self.notebook.get(n, GONE) is not old}
+        changed = {
+            n: old
+            for n, old in used.items()
+            if (now := self.notebook.get(n, GONE)) is not old
+            and (type(old) not in MUTABLE or plain(now) != plain(old))
+        }
         if self.history.only_new_cells_since(count):
             return changed
         return {

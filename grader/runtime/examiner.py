@@ -2,10 +2,12 @@
 
 import contextlib
 import io
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.runtime.closing import Reading
+from grader.runtime.faults import Unrecorded
 from grader.runtime.fetching import DataError
 from grader.runtime.history import History
 from grader.runtime.judging import UNDEFINED, Check, Status, Verdict, judge
@@ -26,6 +28,7 @@ class Examiner:
     notebook: Scope
     history: History
     readings: dict[str, Reading]
+    made_with: dict[str, list[str]]  # the answers that each provided cell's variable waits for
     verdicts: dict[str, tuple[list[object], Verdict]] = field(default_factory=dict)
 
     def behind(self, name: str) -> Scope:
@@ -100,13 +103,18 @@ class Examiner:
                     waiting = list(dict.fromkeys([*replaced, *waiting]))
                     return self.on_real_data(check, outcomes, waiting)
                 tries.append(verdict)
-        if tries[0].error == "Unrecorded":
-            advice = (
-                f"It cannot be judged here until {listed(failed)} passes. The grader will judge it "
-                f"with the reference for {listed(failed)}."
-            )
-            return Verdict(Status.UNDECIDED, diagnosis=advice)
-        return tries[0]
+        unmade = [n for n in self.history.behind(name) if n not in self.notebook]
+        earlier = list(self.checks)[: list(self.checks).index(name)]
+        awaited = [n for n in earlier if any(n in self.made_with.get(v, ()) for v in unmade)]
+        if tries[0].error.startswith("NameError") and self.unfinished(awaited):
+            failed = self.unfinished(awaited)
+        elif tries[0].error != "Unrecorded":
+            return tries[0]
+        advice = (
+            f"It cannot be judged here until {listed(failed)} passes. The grader will judge it "
+            f"with the reference for {listed(failed)}."
+        )
+        return Verdict(Status.UNDECIDED, diagnosis=advice)
 
     def on_small_inputs(
         self, check: Check, replaced: Sequence[str]
@@ -114,7 +122,15 @@ class Examiner:
         stand_ins = {
             n: stand_in(self.checks[n].parameters, check.recordings.get(n, {})) for n in replaced
         }
-        with self.swapped(stand_ins):
+        # An alias or a default argument has kept hold of the function itself, so it is made again.
+        holding = rf"=\s*({'|'.join(replaced)})\b(?!\s*\()"
+        behind = self.history.behind(check.name).items() if replaced else ()
+        stale = {
+            n: source for n, source in behind if n not in replaced and re.search(holding, source)
+        }
+        with self.swapped({n: self.notebook.get(n, GONE) for n in stale} | stand_ins):
+            with contextlib.suppress(Exception, Unrecorded):
+                exec("\n".join(stale.values()), self.notebook)
             seconds = check.seconds * (3 if replaced else 1)  # a stand-in is slower than the code
             outcomes = observe_all(self.notebook[check.name], check.probes, self.kit, seconds)
         return judge(check, outcomes), outcomes

@@ -10,6 +10,7 @@ from types import FrameType
 NEWER = re.compile(
     r"(attribute|import name) '(batched|sumprod|fma|binomialvariate|kde|kde_random|override)'"
     r"|'int' object has no attribute 'is_integer'|'copy' has no attribute 'replace'"
+    r"|str\.replace\(\) takes no keyword"
 )
 
 
@@ -42,6 +43,7 @@ def is_outside(error: BaseException) -> bool:
         or (isinstance(error, ModuleNotFoundError) and "." not in str(error.name))
         or any(map(is_importing, frames))
         or (isinstance(error, ImportError) and ".so" in str(error))
+        or (isinstance(error, SyntaxError) and "'await'" in str(error))  # only a kernel allows it
         or (isinstance(error, RuntimeError) and "start new thread" in str(error))
         or (sys.version_info < (3, 13) and bool(NEWER.search(str(error))))
     )

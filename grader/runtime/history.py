@@ -30,6 +30,8 @@ def statements_in(cell: str) -> list[tuple[str, Names]]:
                 match node:
                     case ast.Expr(ast.Call(_, [ast.Constant("time" | "capture"), *_, code])):
                         found += statements_in(str(getattr(code, "value", "")))
+                    case _ if source.startswith("@checkpoint.solution"):
+                        pass  # a folded solution leaves the name as it was
                     case _ if source.startswith("if 'checkpoint' not in globals():"):
                         found.append(("", Names(names_in(source).binds, frozenset())))
                     case _:
@@ -98,5 +100,6 @@ class History:
             modules = {module.split(".")[0] for module in imports_in(ast.walk(ast.parse(source)))}
         except SyntaxError:
             modules = set()
+        modules &= sys.modules.keys()  # an import that failed here is no need of the answer's
         known = {*sys.stdlib_module_names, *libraries} - NOT_IN_THE_GRADER
         return sorted(modules - known | set(map("".join, REACHES_OUT.findall(source))))

@@ -78,6 +78,28 @@ def test_an_untouched_copy_never_beats_a_worked_one(lab01):
     )
 
 
+@pytest.mark.parametrize("day", [1, 2])
+@pytest.mark.parametrize(
+    "draft",
+    [
+        with_cell(notebook("lab01", {}), "from random import sample\nprob = corpus.train[:100]"),
+        notebook("lab01", {"tokenize": "def tokenize(text):\n    pass"}),
+        notebook("lab01", {"tokenize": solution("lab01", "tokenize")}),
+    ],
+)
+def test_nor_does_a_copy_that_was_barely_begun(lab01, draft, day):
+    uploads = upload(draft, "draft.ipynb", day), upload(solved("lab01"), "done.ipynb")
+    assert choose(lab01, Submission("s", uploads)).upload.name == "done.ipynb"
+
+
+@pytest.mark.parametrize(("day", "counts"), [(1, "done.ipynb"), (2, "later.ipynb")])
+def test_a_later_file_with_less_in_it_counts_but_not_in_silence(lab01, day, counts):
+    fewer = notebook("lab01", {name: solution("lab01", name) for name in list(lab01.tasks)[:6]})
+    uploads = upload(fewer, "later.ipynb", day), upload(solved("lab01"), "done.ipynb")
+    choice = choose(lab01, Submission("s", uploads))
+    assert (choice.upload.name, bool(choice.marking.concerns)) == (counts, day == 2)
+
+
 def test_an_untouched_copy_beside_a_damaged_one_is_not_a_silent_zero(lab01):
     for files in itertools.permutations([notebook("lab01", {}), '{"cells": [']):
         assert "cut short" in chosen(lab01, *files).marking.concerns[0]
@@ -100,6 +122,16 @@ PLACES = {
     "a code cell, bare": lambda cells, at: cells.insert(at, code(SAID)),
     "below scratch work": lambda cells, at: cells.__setitem__(
         slice(at + 1, at + 1), [code("by_order"), text(SAID)]
+    ),
+    "the provided cell above": lambda cells, at: appended(cells, at - 3, "\n# "),
+    "an answer's cell": lambda cells, at: appended(
+        cells, position({"cells": cells}, "perplexity"), "\n# Written question 1: "
+    ),
+    "the closing cell": lambda cells, at: appended(cells, -1, "\n# Q1: "),
+    "a last variable": lambda cells, at: cells.append(code(f"q1 = '{SAID}'")),
+    "where a pointer says": lambda cells, at: (
+        cells[at].update(source="See the end."),
+        cells.append(text(f"**Q1.** {SAID}")),
     ),
     "the end of the file": lambda cells, at: cells.append(text(SAID)),
     "above the question": lambda cells, at: cells.insert(at - 1, text(SAID)),

@@ -98,14 +98,39 @@ def test_a_hundred_endless_statements_do_not_take_a_hundred_limits(exam, fill):
         "def mean_of(v):\n    unused = len(roots)\n    return np.mean(v)",
         "try:\n    import fast_sums as m\nexcept ImportError:\n    import statistics as m\nmean_of = m.mean",
         f"if __name__ == '__main__':\n    {MEAN.replace(chr(10), chr(10) + '    ')}",
+        "%%writefile mine.py\n" + MEAN + "\n# run",
+        "ONE = %time 1\ndef mean_of(v):\n    n = %time len(v)\n    return ONE * sum(v) / n",
+        "_start = _frozen = 1\ndef mean_of(v): return _start * _frozen * np.mean(v)",
+        "def init():\n    global ONE\n    ONE = 1\ndef mean_of(v): return ONE * np.mean(v)\nif True:\n    init(); print(mean_of([1]))",
+        "STEPS = []\ndef step(f): STEPS.append(f)\n@step\ndef last(v): return np.mean(v)\ndef mean_of(v): return STEPS[0](v)",
+        "from functools import singledispatch\n@singledispatch\ndef mean_of(v): return 0\n@mean_of.register(list)\ndef _(v): return np.mean(v)",
+        "import xml\nfrom xml.dom import Node\ndef mean_of(v): return xml.dom.Node.ELEMENT_NODE * np.mean(v)",
+        "  def mean_of(v):\n      return np.mean(v)",
         "a = 1; mean_of = lambda v: np.mean(v); 1 / 0",
     ],
 )
 def test_an_answer_is_whatever_its_name_is_bound_to(exam, fill, answer, script):
     notebook = fill(mean_of=answer)
     if "writefile" in answer:
-        notebook = with_cell(notebook, "from mine import mean_of", before="mean_of_checkpoint")
-    assert not_passed(graded(exam, colab_script(notebook) if script else notebook)) == {}
+        load = "x = %run mine.py" if "# run" in answer else "from mine import mean_of"
+        notebook = with_cell(notebook, load, before="mean_of_checkpoint")
+    entry = graded(exam, colab_script(notebook) if script else notebook)
+    assert (not_passed(entry), [note for note in entry["notes"] if "Skipped" in note]) == ({}, [])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [MEAN, " print(mean_of([1]))"],
+        ['print(len("abc")', "ONE = 1", "def mean_of(v): return ONE * np.mean(v)"],
+        ["def mean_of(v):\n    print('%d values'\n          % len(v))\n    return np.mean(v)"],
+    ],
+)
+def test_in_a_script_one_cells_slip_does_not_reach_its_neighbour(exam, fill, cells):
+    notebook = fill(mean_of="")
+    for cell in cells:
+        notebook = with_cell(notebook, cell, before="mean_of_checkpoint")
+    assert graded(exam, colab_script(notebook))["score"] == 3
 
 
 @pytest.mark.parametrize("before", ["mean_of", "mean_of_checkpoint", None])

@@ -168,12 +168,13 @@ def test_what_colabs_libraries_allow_passes(exam, fill, line):
     [
         "import math\ndef mean_of(v): return math.sumprod(v, [1] * len(v)) / len(v)",
         "from itertools import batched\ndef mean_of(v): return np.mean(list(batched(v, 1)))",
+        "def mean_of(v): return len('a'.replace('b', '', count=1)) * np.mean(v)",
         "def mean_of[T](v): return np.mean(v)",
         'def show(v): return f"{\n    len(v)}"\ndef mean_of(v): return show(v) and np.mean(v)',
     ],
 )
 def test_what_only_colabs_python_has_is_never_a_zero(exam, fill, answer):
-    expected = 3 if sys.version_info >= (3, 12) else None
+    expected = 3 if sys.version_info >= (3, 13) else None
     assert graded(exam, fill(mean_of=answer))["score"] == expected
 
 
@@ -275,4 +276,12 @@ def test_a_probe_that_fails_on_a_result_of_the_right_form_is_the_labs_fault(
 def test_scratch_work_that_the_sandbox_refuses_excuses_nothing(exam, fill):
     scratch = "notes = open('/content/notes.txt').read()\nimport absent_lib\nabsent_lib.start()"
     entry = graded(exam, with_cell(fill(mean_of=WRONG), scratch, "mean_of"))
+    assert (entry["score"], entry["needs_a_person"]) == (2, False)
+
+
+@pytest.mark.parametrize(
+    "extra", ["print(ONE, input())", "print(ONE, open('/content/a.txt'))", "import np"]
+)
+def test_a_statement_that_could_not_have_helped_excuses_nothing(exam, fill, extra):
+    entry = graded(exam, fill(mean_of=f"ONE = 2\n{extra}\ndef mean_of(v): return ONE * np.mean(v)"))
     assert (entry["score"], entry["needs_a_person"]) == (2, False)

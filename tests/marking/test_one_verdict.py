@@ -127,6 +127,49 @@ def test_a_wrong_helper_costs_once_in_the_notebook_too(lab01, student, perplexit
     assert_one_verdict(lab01, someone, "perplexity", status)
 
 
+@pytest.mark.parametrize(
+    "variance",
+    [
+        "M = mean_of\ndef variance_of(v): return M([(x - M(v)) ** 2 for x in v])",
+        "def variance_of(v, m=mean_of): return m([(x - m(v)) ** 2 for x in v])",
+        "def variance_of(v) -> Unheard: return np.var(v)",
+    ],
+)
+def test_however_the_answer_holds_its_helper(exam, fill, student, variance):
+    someone = student(fill(mean_of=WRONG, variance_of=variance))
+    someone.run_all()
+    assert someone.mark() == graded(exam, someone.work)["score"] == 2
+
+
+def test_a_variable_that_waits_for_a_wrong_answer_leaves_its_user_undecided(exam, fill, student):
+    someone = student(
+        fill(mean_of=WRONG, variance_of="def variance_of(v): return roots and np.var(v)")
+    )
+    someone.run_all()
+    assert "between 0 and 2" in someone.close()
+    assert graded(exam, someone.work)["score"] == 2
+
+
+def test_a_pass_that_never_reached_the_real_data_does_not_hold_up_a_half_mark(lab01, student):
+    slow = solution("lab01", "build_vocab").replace(
+        "Counter(tokens)", "{t: tokens.count(t) for t in set(tokens)}"
+    )
+    someone = student(
+        solved("lab01", tokenize="def tokenize(t): return t.split()", build_vocab=slow)
+    )
+    someone.run_all(until="build_vocab_checkpoint")
+    assert "Not yet run on the real data, as the grader will: `build_vocab`" in someone.close()
+    entry = graded(lab01, someone.work)
+    assert (entry["score"], entry["needs_a_person"]) == (8.5, False)
+
+
+def test_a_list_that_a_later_cell_adds_to_counts_as_it_stood(exam, fill, student):
+    someone = student(fill(mean_of="ONES = [1]\ndef mean_of(v): return len(ONES) * np.mean(v)"))
+    someone.run_all(until="variance_of_checkpoint")
+    someone.run("later", "ONES.append(1)")
+    assert someone.mark() == graded(exam, someone.work)["score"] == 3
+
+
 def test_where_the_notebook_cannot_tell_it_gives_a_range(exam, fill, student):
     variance = "def variance_of(v): return mean_of([(x - mean_of(v)) ** 2 + 7 for x in v]) - 7"
     someone = student(fill(mean_of=WRONG, variance_of=variance))
@@ -144,6 +187,7 @@ def test_the_closing_cell_sees_an_edited_helper(exam, fill, student, ids, first,
     someone.run("helper", then)
     assert someone.mark() == graded(exam, someone.work)["score"] == mark
     assert ("✓ mean of the roots" in someone.close()) == (mark == 3)
+    assert not graded(exam, someone.work)["needs_a_person"]
 
 
 @pytest.mark.parametrize(
