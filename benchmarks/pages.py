@@ -9,20 +9,21 @@ import shutil
 import sys
 import tempfile
 import zipfile
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.classes import disguised, independent, rewritten
 from benchmarks.meter import ours
 from benchmarks.synthetic import notebook
-from grader.course.folder import create_course
-from grader.course.grading import grade_and_store
-from grader.course.releasing import register
-from grader.course.store import Attempt, Dossier, Folders, Graded, save, transaction
-from grader.intake.platforms import Receipt, Student
-from grader.marking.exam import load_exam
-from grader.marking.grading import Settings
+from grader.course import runs, store
+from grader.course.creating import create_course
+from grader.course.examiner import Options
+from grader.course.facts import Delivery, File, Findings, Grading
+from grader.course.gradebook import opened
+from grader.course.publishing import publish
+from grader.course.releasing import release
 from grader.marking.results import FileStatus, Mark, Marking
+from grader.platforms.downloads import Receipt, Student
 
 LAB = "lab01"
 PICTURE = Path("docs/images/report.png")
@@ -39,15 +40,19 @@ def synthetic_class(size: int) -> dict[str, dict[str, Mark]]:
 def store_class(folder: Path, size: int) -> None:
     """As `grader grade` would leave a course, without the wait."""
     course, work = create_course(folder), synthetic_class(size)
-    key = register(course, load_exam(course.content, LAB, "a seed")).key
-    with transaction(course, write=True) as db:
-        save(db, "", [("", Folders({id: id for id in work}))])
-        for id, marks in work.items():
-            receipt = Receipt(f"synthetic_{id}_9{id}_")
-            attempt = Attempt(f"{receipt.prefix}{LAB}.ipynb", "", "", id, receipt, datetime.min, 0)
-            graded = Graded((0,), 0, Marking(FileStatus.GRADED, tuple(marks.values())), {}, key)
-            dossier = Dossier(Student(id, "Synthetic", "canvas"), (attempt,))
-            save(db, LAB, [(id, dossier), (id, graded)])
+    release(course, LAB, workshop=False, data=False)
+    files, gradings = [], []
+    every = [Findings(Marking(FileStatus.GRADED, tuple(m.values())), {}) for m in work.values()]
+    for id, findings in zip(work, every, strict=True):
+        student, receipt = Student(id, "Synthetic", "canvas"), Receipt(f"synthetic_{id}_9{id}_")
+        parts = "class.zip", f"{receipt.prefix}{LAB}.ipynb"
+        files.append(File(student, parts, "", "", id, receipt, datetime.now(UTC)))
+        gradings.append(Grading(id, (id,), id, store.digest_of(store.as_json(findings)), "a key"))
+    with opened(course) as db:
+        store.add_folders(db, {id: id for id in work})
+        store.add_findings(db, LAB, every)
+        store.add(db, LAB, [Delivery("class.zip", tuple(files)), *gradings])
+    publish(course, LAB)
 
 
 def measure() -> None:
@@ -70,7 +75,7 @@ def picture(folder: Path) -> None:
             text = json.dumps(notebook(LAB, {name: mark.code for name, mark in marks.items()}))
             cut = 5000 if id == "1007" else None
             archive.writestr(f"synthetic_{id}_9{id}_{LAB}.ipynb", text[:cut])
-    grade_and_store(course, LAB, [download], Settings())
+    runs.grade(course, LAB, [download], Options())
     ours(folder, "report", LAB)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -22,15 +22,19 @@ CourseFolder = Annotated[
 ]
 
 
-def content_of(folder: Path) -> "Content":
-    """The course's, when one is named or this folder is one; else only the bundled labs."""
+def content_of(folder: Path, lab: str | None = None) -> "Content":
+    """The course's, when one is named or this folder is one; else only the bundled labs.
+
+    With a lab, it is the version that the course grades.
+    """
     from grader.labs.content import Content
 
     if folder == Path() and not Path("course.toml").exists():
         return Content()
+    from grader.course.contents import content_to_grade
     from grader.course.folder import open_course
 
-    return open_course(folder).content
+    return content_to_grade(open_course(folder), lab)
 
 
 @app.command()
@@ -48,7 +52,7 @@ def check(
     from grader.marking.exam import load_exam, machine_seed
     from grader.marking.grading import Settings, grade
 
-    content = content_of(course)
+    content = content_of(course, lab)
     exam = load_exam(content, lab, machine_seed())
     submissions = gather(paths, exam.stem)
     settings = Settings(jobs, sandboxed=not no_sandbox, hidden=tuple(paths))

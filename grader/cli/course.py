@@ -10,6 +10,7 @@ import typer
 
 from grader.cli.checking import AsJson, CourseFolder, Jobs, LabName, NoSandbox, Paths
 from grader.errors import UsageError, warn
+from grader.text import one_line, spelled
 
 app = typer.Typer()
 
@@ -17,16 +18,25 @@ StudentName = Annotated[
     str, typer.Argument(metavar="STUDENT", help="Their ID, or a name that only they have.")
 ]
 Remove = Annotated[bool, typer.Option("--remove", help="Withdraw the earlier decision.")]
+AcceptEdits = Annotated[
+    bool,
+    typer.Option(
+        "--accept-edits", help="Apply an edit to your own lab, though the handout earns more."
+    ),
+]
 
 
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(),
-    title: Annotated[str, typer.Option(help="Default: the folder's name.")] = "",
-    timezone: Annotated[str, typer.Option(help="Such as America/Chicago.")] = "UTC",
+    title: Annotated[str | None, typer.Option(help="Default: the folder's name.")] = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="Such as America/Chicago. Default: UTC.")
+    ] = None,
 ) -> None:
     """Make a course folder. Files that are there already are kept."""
-    from grader.course.folder import SETTINGS, create_course
+    from grader.course.creating import create_course
+    from grader.course.folder import SETTINGS
 
     course = create_course(folder, title, timezone)
     print(f"Due dates and the late policy go in {course.folder / SETTINGS}")
@@ -44,23 +54,14 @@ def release(
     ] = False,
     course: CourseFolder = Path(),
 ) -> None:
-    """Write the notebook to hand out, in release/LAB/."""
+    """Write the notebook to hand out, in release/LAB/. The course then grades this version."""
+    from grader.cli.runs import print_release
     from grader.course import releasing
     from grader.course.folder import open_course
-    from grader.marking.exam import load_exam
 
-    opened = open_course(course)
-    exam = load_exam(opened.content, lab, opened.seed)
     with contextlib.redirect_stdout(sys.stderr):
-        files = releasing.release(opened, exam, workshop=workshop, data=data)
-    points = opened.points(lab, {**exam.points, **dict.fromkeys(exam.release.questions, 0.0)})
-    due = opened.due(lab)
-    print(f"{exam.title}: {sum(points.values()):g} points, ", end="")
-    print(f"due {releasing.shown(due)}" if due else "no due date")
-    print("  " + ", ".join(f"{name} = {value:g}" for name, value in points.items()))
-    print("Hand out:", *files, sep="\n  ")
-    for clash, message in releasing.clashes(opened, lab):
-        warn(message) if clash else print(f"Note: {message}")
+        released = releasing.release(open_course(course), lab, workshop=workshop, data=data)
+    print_release(released)
 
 
 @app.command()
@@ -81,29 +82,52 @@ def grade(
     student: Annotated[
         str | None, typer.Option(metavar="ID", help="Count the file as this student's latest.")
     ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Record its groups, and Moodle's times of submission."),
+    ] = None,
+    accept_edits: AcceptEdits = False,
     course: CourseFolder = Path(),
 ) -> None:
     """Grade submissions, and store them and their marks in the course."""
     from grader.cli.marks import with_progress
     from grader.cli.runs import print_run
+    from grader.course import runs
+    from grader.course.examiner import Options
     from grader.course.folder import open_course
-    from grader.course.grading import grade_and_store
     from grader.marking.grading import Settings
+    from grader.platforms.recognising import read_roster
 
     settings = Settings(jobs, sandboxed=not no_sandbox, scheduler=scheduler)
-    run = grade_and_store(open_course(course), lab, paths or [], settings, student, with_progress)
-    raise typer.Exit(print_run(run, as_json=as_json))
+    options, opened = Options(settings, accept_edits, with_progress), open_course(course)
+    table = read_roster(roster) if roster else None
+    outcome = runs.grade(opened, lab, paths or [], options, student, table)
+    raise typer.Exit(print_run(outcome, as_json=as_json))
 
 
 @app.command()
-def forget(lab: LabName, paths: Paths, course: CourseFolder = Path()) -> None:
-    """Stop counting files that were graded by mistake. Their copies are kept."""
-    from grader.course import grading
+def forget(
+    lab: LabName,
+    paths: Paths,
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only what was counted as this student's.")
+    ] = None,
+    no_sandbox: NoSandbox = False,
+    accept_edits: AcceptEdits = False,
+    course: CourseFolder = Path(),
+) -> None:
+    """Withdraw the latest delivery of each path, as if it had not been graded. Copies are kept."""
+    from grader.cli.runs import print_withdrawal
+    from grader.course import runs
+    from grader.course.examiner import Options
     from grader.course.folder import open_course
+    from grader.marking.grading import Settings
+    from grader.pages.feedback import discard
 
-    if not (count := grading.forget(open_course(course), lab, paths)):
-        raise UsageError(f"None of those files counts for {lab}. Give them as they were graded.")
-    print(f"The files of {count} students no longer count. Next: grader grade {lab}")
+    options = Options(Settings(sandboxed=not no_sandbox), accept_edits)
+    outcome = runs.forget(open_course(course), lab, paths, options, student)
+    folders = [outcome.standing.ledger.folders[id] for id in outcome.students]
+    print_withdrawal(outcome, discarded=bool(discard(outcome.standing.sheet, folders)))
 
 
 class Format(StrEnum):
@@ -134,17 +158,34 @@ def export(
     course: CourseFolder = Path(),
 ) -> None:
     """Write the marks as a file that the platform imports."""
-    from grader.cli.runs import print_export
+    from grader.cli.runs import current_marks, print_export
+    from grader.course import worksheets
     from grader.course.folder import open_course
-    from grader.course.gradebook import current_marks
-    from grader.exports.export import for_platform, into_roster, plain
-    from grader.exports.rosters import read_roster
+    from grader.course.outputs import require_free
+    from grader.exports.into_roster import into_roster
+    from grader.exports.new_files import for_platform, holds_grades, plain
+    from grader.platforms import WITH_GRADES
+    from grader.platforms.recognising import read_roster
     from grader.writing import write_whole
 
-    sheet = current_marks(open_course(course), lab)
-    platform = None if format in (None, Format.csv) else str(format)
+    opened, platform = open_course(course), WITH_GRADES.get(str(format))
+    if roster and roster.exists() and out.exists() and out.samefile(roster):
+        raise UsageError(f"{out} is the roster, which is kept as it is. Choose another --out.")
+    require_free(opened, out, holds_grades)
+    standing = current_marks(opened, lab)
+    sheet = standing.sheet
     if roster:
-        done = into_roster(sheet, read_roster(roster, platform), column, out_of)
+        table = read_roster(roster, platform.name if platform else None)
+        reading = worksheets.read_worksheet(sheet, standing.ledger, table)
+        timed = worksheets.with_times(standing, reading)
+        done = into_roster(timed, table, reading.matches, column, out_of)
+        done.problems += reading.problems
+        worksheets.note_recipients(sheet, reading)
+        if any(record.awaits_time for record in sheet.records):
+            done.notes.append(
+                "An export records no times, so feedback has no totals until you run: "
+                f"grader grade {lab} --roster {roster}"
+            )
     else:
         done = for_platform(sheet, platform, column, out_of) if platform else plain(sheet, out_of)
     if out.exists() and not out.is_file():
@@ -170,10 +211,12 @@ def override(
     from grader.cli.runs import print_change
     from grader.course import decisions
     from grader.course.folder import open_course
+    from grader.course.publishing import publish
 
     if (mark is None) != remove or not reason.strip():
         raise UsageError("Give either a MARK or --remove, and a --reason that is not empty.")
-    print_change(*decisions.override(open_course(course), lab, student, answer, mark, reason))
+    id = decisions.override(opened := open_course(course), lab, student, answer, mark, reason)
+    print_change(publish(opened, lab), id, overridden=not answer)
 
 
 @app.command()
@@ -185,27 +228,42 @@ def extend(
     ] = None,
     reason: Annotated[str, typer.Option(help="Why.")] = "",
     remove: Remove = False,
+    no_sandbox: NoSandbox = False,
+    accept_edits: AcceptEdits = False,
     course: CourseFolder = Path(),
 ) -> None:
     """Move one student's deadline. Any late penalty follows."""
     from grader.cli.runs import print_change
-    from grader.course import decisions
+    from grader.course import runs
+    from grader.course.examiner import Options
     from grader.course.folder import open_course
-    from grader.course.releasing import shown
     from grader.course.settings import moment
+    from grader.marking.grading import Settings
 
     if (due is None) != remove:
         raise UsageError("Give either a DUE date or --remove.")
-    opened = open_course(course)
+    opened, options = open_course(course), Options(Settings(sandboxed=not no_sandbox), accept_edits)
     try:
         time = opened.local(moment(due)) if due is not None else None
     except ValueError as error:
         raise UsageError(f"{error}.") from None
-    change = decisions.extend(opened, lab, student, time, reason)
-    print(f"{student} has until {shown(time)}." if time else "The extension is removed.")
+    outcome = runs.extend(opened, lab, student, time, reason, options)
+    print(
+        f"{one_line(student)} has until {spelled(time)}." if time else "The extension is removed."
+    )
     if time and (usual := opened.due(lab)) and time < usual:
-        warn(f"the class's deadline is later, {shown(usual)}, and the later one holds.")
-    if change:
-        print_change(*change)
-    elif time:
+        warn(f"the class's deadline is later, {spelled(usual)}, and the later one holds.")
+    if outcome:
+        print_change(outcome.standing, *outcome.students)
+    if time and not (outcome and outcome.records):
         warn(f"{lab} has no work from {student} yet. This will apply to work under that very ID.")
+
+
+@app.command()
+def history(lab: LabName, student: StudentName, course: CourseFolder = Path()) -> None:
+    """Tell how a student's mark came about: each file, grading and decision, with its time."""
+    from grader.cli.runs import print_history
+    from grader.course.folder import open_course
+    from grader.course.history import history as history_of
+
+    print_history(history_of(open_course(course), lab, student))

@@ -29,20 +29,23 @@ def gradescope(
     ] = Visibility.visible,
 ) -> None:
     """Write an autograder zip for Gradescope."""
+    from grader.course.contents import content_to_grade
     from grader.course.folder import open_course
+    from grader.course.outputs import require_free
     from grader.gradescope.assignment import Assignment
-    from grader.gradescope.packing import pack
+    from grader.gradescope.packing import is_autograder, pack
     from grader.labs.reading import read_lab
     from grader.writing import write_whole
 
     opened = open_course(course)
-    source = read_lab(opened.content, lab)
+    out = out or opened.folder / "gradescope" / f"{lab}.zip"
+    require_free(opened, out, is_autograder)
+    source = read_lab(content_to_grade(opened, lab), lab)
     own = source.points
     points = opened.points(lab, own | dict.fromkeys(source.questions, 0.0))
     functions = {name: points[name] for name in own}
-    out = out or opened.folder / "gradescope" / f"{lab}.zip"
     write_whole(
-        out, pack(opened.content, Assignment(lab, opened.seed, functions, visibility.value))
+        out, pack(source.content, Assignment(lab, opened.seed, functions, visibility.value))
     )
     print(f"Wrote {out}. It holds the solutions and the secret seed, so keep it from students.")
     print(

@@ -11,9 +11,10 @@ from tqdm import tqdm
 
 from grader.cli.tables import print_table
 from grader.errors import printable
-from grader.intake.platforms import Student
 from grader.marking.results import Result
+from grader.platforms.downloads import Student
 from grader.runtime.judging import UNFINISHED, Status
+from grader.text import number, rounded
 
 SIGNS = {
     Status.PASSED: "✓",
@@ -54,10 +55,15 @@ def print_results(
         mistakes = [f"{mark.name}: {mark.mistake}" for mark in marks if mark.mistake]
         signs = " ".join(SIGNS[mark.status] for mark in marks)
         shown = (
-            result.marking.at_stake(points).status if score is None else f"{score:g} / {total:g}"
+            result.marking.at_stake(points).status
+            if score is None
+            else f"{number(score)} / {total:g}"
         )
-        if (final := more[result.student].get("final_score", score)) != score:
-            shown = f"{score:g} so far" if final is None else f"{final:g} / {total:g} *"
+        if (final := more[result.student].get("final_score", score)) not in (
+            score,
+            score and rounded(score),
+        ):
+            shown = f"{number(score or 0)} so far" if final is None else f"{final:g} / {total:g} *"
         name = more[result.student]["name"]
         rows.append([f"{result.student} {name}".strip(), shown, signs, "\n".join(mistakes)])
     print_table(lab, ["student", "mark", "answers", "mistakes"], rows)

@@ -8,50 +8,52 @@ from grader.cli.checking import CourseFolder, LabName
 
 app = typer.Typer()
 
-UPLOAD_WITH = {
-    "canvas": "Re-Upload Submissions",
-    "moodle": "Upload multiple feedback files in a zip",
-    "brightspace": "Add Feedback Files",
-}
-
 
 @app.command()
 def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
     """Write a page for each student, and a zip of them where the platform takes one."""
+    from grader.cli.runs import current_marks, say
     from grader.course.folder import open_course
-    from grader.course.records import read_marks
-    from grader.pages.feedback import files, page_path, upload_name, zip_path
-    from grader.writing import write_whole
+    from grader.pages.feedback import page_path, upload_names, write_feedback, zip_path
+    from grader.platforms import PLATFORMS
 
-    sheet = read_marks(open_course(course), lab)
-    for path, data in files(sheet):
-        write_whole(path, data)
-    records = sheet.records
-    print(f"Wrote a page for each student ({len(records)}), such as {page_path(sheet, records[0])}")
-    zipped = [record.student.platform for record in records if upload_name(lab, record)]
-    for platform in sorted(set(zipped)):
-        where = f"In {platform.title()}, choose “{UPLOAD_WITH[platform]}”"
-        print(f"{where}, and give it {zip_path(sheet, platform)}")
-    if "canvas" in zipped:
-        print(
-            "Canvas gives each page the name of the student's own file: have them add .html to it."
-        )
-    if zipped and (rest := len(records) - len(zipped)):
-        print(f"Not in a zip, since their files did not come from that platform: {rest}.")
-    if waiting := sum(record.score is None for record in records):
-        print(f'Pages that say "No mark yet": {waiting}. `grader report {lab}` shows why.')
+    sheet = current_marks(open_course(course), lab).sheet
+    write_feedback(sheet)
+    records, names = sheet.records, upload_names(sheet)
+    example = page_path(sheet, records[0].folder)
+    say(f"Wrote a page for each student ({len(records)}), such as {example}")
+    with_zips = [r for r in records if r.student.platform in PLATFORMS and names.get(r.student.id)]
+    for platform in (PLATFORMS[name] for name in sorted({r.student.platform for r in with_zips})):
+        where = f"In {platform.title}, choose “{platform.upload_feedback_with}”"
+        say(f"{where}, and give it {zip_path(sheet, platform.name)}", platform.feedback_advice)
+    with_roster = f"grader grade {lab} --roster FILE"
+    unsure = [r.student for r in records if names.get(r.student.id) == []]
+    if labels := [s.label for s in unsure if PLATFORMS[s.platform].upload_feedback_with]:
+        say(f"Not in a zip, since a stranger might get them (`{with_roster}` names the members):")
+        say(*(f"  {label}" for label in labels))
+    if with_zips and (rest := len(records) - len(with_zips) - len(labels)):
+        say(f"Not in a zip, since their files did not come from that platform: {rest}.")
+    if waiting := sum(record.final_mark() is None for record in records):
+        say(f'Pages that say "No mark yet": {waiting}. `grader report {lab}` shows why.')
+    if untimed := sum(record.awaits_time for record in records):
+        say(f"Totals held back, since the work may be late: {untimed}. Run `{with_roster}`.")
 
 
 @app.command()
 def report(lab: LabName, course: CourseFolder = Path()) -> None:
     """Write a page for the class: what to reteach, the marks, and similar work."""
+    from grader.cli.runs import current_marks
+    from grader.course.contents import content_with
     from grader.course.folder import open_course
-    from grader.course.records import read_marks
+    from grader.course.outputs import require_ours
     from grader.labs.reading import read_lab
+    from grader.pages.rendering import is_our_page
     from grader.pages.report import report_on
     from grader.writing import write_whole
 
-    sheet = read_marks(open_course(course), lab)
+    sheet = current_marks(open_course(course), lab).sheet
     path = sheet.course.folder / "reports" / f"{lab}.html"
-    write_whole(path, report_on(sheet, read_lab(sheet.course.content, lab)).page())
+    require_ours(path, is_our_page)
+    source = read_lab(content_with(sheet.course, lab, sheet.outline.edition), lab)
+    write_whole(path, report_on(sheet, source).page())
     print(f"Wrote the class report, which is not for students: {path}")

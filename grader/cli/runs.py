@@ -2,108 +2,198 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.cli.marks import print_concerns, print_results
+from grader.course.clashes import clashes
+from grader.course.folder import Course
+from grader.course.moves import Move, shown
+from grader.course.publishing import Standing, publish, require_work
 from grader.course.records import MarkSheet, Record
-from grader.errors import printable
+from grader.errors import printable, warn
+from grader.intake.uploads import Upload
+from grader.marking.results import Result
+from grader.platforms import platform_of
+from grader.text import number, one_line, spelled
 
 if TYPE_CHECKING:
-    from grader.course.grading import Run
+    from grader.course.history import History
+    from grader.course.releasing import Released
+    from grader.course.runs import Outcome
     from grader.exports.export import Export
 
 
-def print_run(run: "Run", *, as_json: bool) -> int:
+def say(*lines: str, aside: bool = False) -> None:
+    for line in filter(None, lines):
+        print(printable(line), file=sys.stderr if aside else sys.stdout)
+
+
+def about_moves(moves: Iterable[Move], heading: str = "Marks that changed:") -> list[str]:
+    lines = [f"  {move}" for move in moves]
+    return [heading, *lines] if lines else []
+
+
+def current_marks(course: Course, lab: str) -> Standing:
+    """For a command that only reads: course.toml or formgrader may have moved some."""
+    standing = publish(course, lab)
+    say(*about_moves(standing.moves, "Marks that changed since the last command:"))
+    require_work(standing.sheet)
+    return standing
+
+
+def print_release(released: "Released") -> None:
+    sheet = released.standing.sheet
+    due = f"due {spelled(time)}" if (time := sheet.course.due(sheet.lab)) else "no due date"
+    say(f"{sheet.outline.title}: {sheet.max_score:g} points, {due}")
+    say("  " + ", ".join(f"{name} = {value:g}" for name, value in sheet.points.items()))
+    say("Hand out:", *(f"  {file}" for file in released.files))
+    if released.changes:
+        say("What this version changes:", *(f"  {change}" for change in released.changes))
+    say(*about_moves(released.standing.moves))
+    if released.superseded:
+        warn(
+            f"students hold another version of {sheet.lab}, if you handed out the earlier one. "
+            "Work that passes its checkpoints is now graded by this one's, so give them the new "
+            f"notebook. `grader grade {sheet.lab}` applies it to what was graded already."
+        )
+    if released.earlier:
+        say(f"The earlier notebook is kept as {released.earlier}")
+    for clash, message in clashes(sheet.course, sheet.lab):
+        warn(message) if clash else say(f"Note: {message}")
+
+
+def result_of(record: Record) -> Result:
+    """With the course's concerns, which leave out those that a person has settled."""
+    attempt, findings = record.counted.attempt or record.attempts[0], record.counted.findings
+    marks = tuple(replace(mark, concern="") for mark in findings.marking.marks)
+    marking = replace(findings.marking, marks=marks, concerns=record.concerns)
+    return Result(record.student.id, Upload((attempt.file.path,), attempt.dated, bytes), marking)
+
+
+def print_run(outcome: "Outcome", *, as_json: bool) -> int:
     """Returns the exit status."""
-    everyone = {record.student.id: record for record in run.sheet.records}
-    records = [everyone[result.student] for result in run.results]
-    results = [
-        replace(result, marking=replace(result.marking, notes=r.notes, concerns=r.concerns))
-        for result, r in zip(run.results, records, strict=True)
-    ]
+    sheet, records = outcome.standing.sheet, outcome.records
     more = {
         record.student.id: {
             "name": record.student.name,
             "platform": record.student.platform or None,
-            "final_score": record.score,
-            "late_penalty": record.penalty,
+            "status": record.status,
+            "final_score": record.final_mark(),
+            "late_penalty": round(record.penalty, 6),
         }
         for record in records
     }
-    print_results(run.sheet.lab, results, run.sheet.points, more, as_json=as_json)
-    lines = ["", *remarks(run, records), *about_lateness(run.sheet)]
-    print(printable("\n".join(lines)), file=sys.stderr if as_json else sys.stdout)
-    return int(any(record.concerns for record in records))
+    print_results(sheet.lab, list(map(result_of, records)), sheet.points, more, as_json=as_json)
+    problems = [f"  {one_line(whose)}: {problem}" for whose, problem in outcome.problems]
+    say(*(["\nAlso needs a person:", *problems] if problems else []), aside=as_json)
+    say(" ", *about_moves(outcome.standing.moves), *remarks(outcome), aside=as_json)
+    say(*about_lateness(sheet), aside=as_json)
+    return int(bool(problems) or any(record.concerns for record in records))
 
 
-def remarks(run: "Run", records: list[Record]) -> Iterator[str]:
-    pairs = [(run.before[record.student.id], record) for record in records]
-    if changes := [text for old, new in pairs if old.attempt and (text := change(old, new))]:
-        yield from ["Marks that changed:", *(f"  {text}" for text in changes)]
+def remarks(outcome: "Outcome") -> Iterator[str]:
+    sheet, records = outcome.standing.sheet, outcome.records
+    delivered = {delivery.id for delivery in outcome.deliveries}
     for record in records:
-        newest = max(attempt.delivery for attempt in record.attempts)
-        if record.attempts[0].delivery < newest and record.attempt:
+        attempt = record.counted.attempt
+        is_old = delivered and attempt and not delivered.intersection(attempt.deliveries)
+        if is_old and attempt is record.attempts[0]:
             yield (
-                f"{record.student.label}: {Path(record.attempt.path).name} still counts, being "
-                "later or on time. To choose a file yourself, use --student."
+                f"{record.student.label}: {record.file_name} still counts, being later or on time. "
+                "To choose a file yourself, use --student."
             )
-    platforms = Counter(record.student.platform.title() or "file names" for record in records)
+    platforms = Counter(platform_of(r.student.platform).title or "file names" for r in records)
     sources = ", ".join(f"{count} by {platform}" for platform, count in platforms.items())
-    yield f"Stored {len(records)} of the course's {len(run.sheet.records)} students ({sources})."
-    if run.outdated:
+    yield f"Stored {len(records)} of the course's {len(sheet.records)} students ({sources})."
+    if outcome.outdated:
         yield (
-            f"{run.outdated} others were graded before the lab, its points or the grader changed. "
-            f"`grader grade {run.sheet.lab}` grades everyone again."
+            f"{outcome.outdated} others were graded before the lab or the grader changed. "
+            f"`grader grade {sheet.lab}` grades everyone again."
         )
 
 
 def about_lateness(sheet: MarkSheet) -> Iterator[str]:
     if penalised := [r.student.label for r in sheet.records if r.penalty]:
         yield f"With a late penalty ({len(penalised)}): {', '.join(penalised)}"
-    untimed = [r for r in sheet.records if r.lateness.due and not r.lateness.submitted]
-    untimed = [r for r in untimed if r.student.platform != "canvas"]
-    if untimed and sheet.course.settings.late.policy != "none":
-        moodle = any(record.student.platform == "moodle" for record in untimed)
-        yield f"{len(untimed)} have no time of submission, so nothing was deducted." + (
-            " `grader export --roster` reads it from Moodle's worksheet, in English." * moodle
+    if waiting := [r.student.platform for r in sheet.records if r.awaits_time]:
+        yield (
+            f"{len(waiting)} have no time of submission yet, so nothing was deducted. "
+            f"`grader grade {sheet.lab} --roster FILE` reads it from "
+            f"{platform_of(waiting[0]).title}'s worksheet."
         )
+    untimed = [r for r in sheet.records if r.lateness.due and not r.lateness.submitted]
+    untimed = [
+        r for r in untimed if not (r.awaits_time or platform_of(r.student.platform).marks_late)
+    ]
+    if untimed and sheet.course.settings.late.policy != "none":
+        yield f"{len(untimed)} have no time of submission, so nothing was deducted."
     if sheet.unclaimed:
         yield f"With an extension, but no work under that ID: {', '.join(sheet.unclaimed)}"
 
 
-def shown(score: float | None) -> str:
-    return "no mark" if score is None else f"{score:g}"
+def print_withdrawal(outcome: "Outcome", *, discarded: bool) -> None:
+    lab = outcome.standing.sheet.lab
+    say(f"Forgot what it gave for {len(outcome.students)} students. `grader grade` brings it back.")
+    say(*about_moves(outcome.standing.moves) or ["No mark changed."])
+    if discarded:
+        say(f"Their feedback pages and the zips were removed. Next: grader feedback {lab}")
+    print_concerns((r.student.label, c) for r in outcome.records for c in r.concerns)
 
 
-def change(old: Record, new: Record) -> str:
-    moved = [
-        f"{name} {shown(old.answers[name].score)} -> {shown(answer.score)}"
-        for name, answer in new.answers.items()
-        if old.status == new.status and old.answers[name].score != answer.score
-    ]
-    if not moved and old.score == new.score:
-        return ""
-    detail = f" ({', '.join(moved)})" if moved else ""
-    return f"{new.student.label}: {shown(old.score)} -> {shown(new.score)}{detail}"
-
-
-def print_change(old: Record, new: Record) -> None:
-    print(printable(change(old, new) or f"{new.student.label}: {shown(new.score)}, as before"))
-    if new.override and new.override == old.override:
-        print("Their final mark is overridden, and that still holds.")
-    print_concerns((new.student.label, concern) for concern in new.concerns)
+def print_change(standing: Standing, student: str, *, overridden: bool = False) -> None:
+    """`overridden` if the change was to their final mark."""
+    moves = {move.student: move for move in standing.moves}
+    for record in (record for record in standing.sheet.records if record.student.id == student):
+        say(
+            str(
+                moves.pop(
+                    student, f"{record.student.label}: {shown(record.final_mark())}, as before"
+                )
+            )
+        )
+        if record.override.mark and not overridden:
+            say("Their final mark is overridden, and that still holds.")
+        print_concerns((record.student.label, concern) for concern in record.concerns)
+    say(*about_moves(moves.values(), "Other marks that changed since the last command:"))
 
 
 def print_export(export: "Export", out: Path) -> int:
     """Returns the exit status. A student who handed in nothing is listed, but is no fault."""
-    lines = [f"Wrote {export.filled} marks to {out}.", *export.notes, *about_lateness(export.sheet)]
+    say(f"Wrote {export.filled} marks to {out}.", *export.notes, *about_lateness(export.sheet))
     if export.missing:
-        lines.append(f"No submission, so left as they were ({len(export.missing)}):")
-        lines += [f"  {student}" for student in export.missing]
-    print(printable("\n".join(lines)))
+        say(f"No submission, so left as they were ({len(export.missing)}):")
+        say(*(f"  {student}" for student in export.missing))
     concerns = [(r.student.label, c) for r in export.sheet.records for c in r.concerns]
-    print_concerns(export.problems + concerns)
+    print_concerns(dict.fromkeys(export.problems + concerns))
     return int(bool(export.problems or concerns))
+
+
+def print_history(history: "History") -> None:
+    say(history.student.label, *(f"  {spelled(time)}  {event}" for time, event in history.events))
+    if not (history.sheet and history.sheet.records):
+        say("\nNo work of theirs counts.")
+        return
+    [record] = history.sheet.records
+    say("\nAs it stands, with today's course.toml:", *(f"  {line}" for line in sum_of(record)))
+    print_concerns((record.student.label, concern) for concern in record.concerns)
+
+
+def sum_of(record: Record) -> Iterator[str]:
+    late = record.lateness
+    yield f"{record.file_name or 'No file'} counts ({record.status.replace('_', ' ')})."
+    yield from (f"{other.attempt.file.name} {other.reason}." for other in record.passed_over)
+    for answer in record.answers.values():
+        remarks = [answer.mark.status.replace("_", " ")] if answer.mark else []
+        remarks += ["marked by hand"] * bool(answer.by_hand.mark)
+        remarks += ["with extra credit"] * bool(answer.by_hand.extra)
+        yield "  ".join([f"{answer.name}: {shown(answer.score, answer.points)}", *remarks])
+    if late.due:
+        handed_in = spelled(late.submitted) if late.submitted else "at a time that is not known"
+        yield f"Due {spelled(late.due)}, and handed in {handed_in}."
+    if record.penalty:
+        yield f"Late penalty: {number(record.penalty)}, for {late.days} days begun."
+    overridden = ", by an override" * bool(record.override.mark)
+    yield f"Final mark: {shown(record.final_mark(), record.max_score)}{overridden}"

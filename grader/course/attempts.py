@@ -1,117 +1,119 @@
-"""Keeping every file that a student hands in, so that any mark can be made again."""
+"""From the deliveries that stand to each student's attempts, in the order that they were made."""
 
-import hashlib
-import re
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
-from functools import partial
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
-from grader.course.folder import Course
-from grader.course.store import Attempt, Dossier
-from grader.intake.platforms import Receipt, Student
-from grader.intake.submissions import Submission, same_student
-from grader.intake.uploads import Unreadable, Upload, refusal
-from grader.writing import write_whole
+from grader.course.facts import Delivery, File
+from grader.course.ledger import Ledger
+from grader.platforms.downloads import Receipt, Student
 
 
-def received(
-    course: Course,
-    lab: str,
-    folder: str,
-    known: Dossier | None,
-    submission: Submission,
-    *,
-    replacing: bool,
-) -> Dossier:
-    """The dossier with this submission's files in it. One that was seen before is not new."""
-    student = submission.sender or Student(submission.student)
-    if known:
-        same_student(known.student, student)
-        student = student if student.name or not known.student.platform else known.student
-    attempts = list(known.attempts if known else ())
-    delivery = max((attempt.delivery for attempt in attempts), default=0) + 1
-    for upload in reversed(submission.uploads):
-        receipt = submission.receipts.get(upload.path, Receipt())
-        kept, problem, digest = keep(course, Path("attempts", folder, lab), upload)
-        time = None if replacing else receipt.submitted
-        dated = course.utc(time) if time else file_time(upload)
-        new = Attempt(upload.path, kept, problem, digest, receipt, dated, len(attempts), delivery)
-        if old := next((attempt for attempt in attempts if is_repeat(attempt, new)), None):
-            attempts[old.arrival] = seen_again(old, new)
-        else:
-            attempts.append(new)
-    return Dossier(student, tuple(attempts))
+@dataclass(frozen=True)
+class Attempt:
+    """One file that a student handed in, however many downloads have held it."""
+
+    file: File  # as it last came
+    receipt: Receipt
+    dated: datetime
+    deliveries: tuple[str, ...]
+    received: datetime  # when the course first had it
+    by_hand: bool = False
+    stamped: bool = False  # a roster has been read for its time
 
 
-def contents(upload: Upload) -> tuple[bytes, str, str]:
-    """The bytes or else the problem, and a digest of that."""
-    try:
-        data = upload.read()
-    except Unreadable as error:
-        return b"", str(error), hashlib.sha256(ascii((upload.name, error)).encode()).hexdigest()
-    return data, "", hashlib.sha256(data).hexdigest()
+@dataclass(frozen=True)
+class HandedIn:
+    """All that one student, or one group, has handed in."""
+
+    student: Student  # as they last came
+    names: tuple[str, ...]  # each that they have come under
+    attempts: tuple[Attempt, ...]  # latest first
 
 
-def keep(course: Course, folder: Path, upload: Upload) -> tuple[str, str, str]:
-    data, problem, digest = contents(upload)
-    if problem:
-        return "", problem, digest
-    suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z|\Z", upload.name)
-    kept = folder / f"{digest[:16]}{suffix and suffix[0].lower()}"
-    if not (course.folder / kept).is_file() or (course.folder / kept).read_bytes() != data:
-        write_whole(course.folder / kept, data)
-    return kept.as_posix(), "", digest
+def handed_in(ledger: Ledger, only: Collection[str] | None = None) -> dict[str, HandedIn]:
+    """By student, in order of ID."""
+    stamps = {(s.student, s.delivery): s for w in reversed(ledger.worksheets) for s in w.stamps}
+    attempts: dict[str, list[Attempt]] = defaultdict(list)
+    senders: dict[str, list[Student]] = defaultdict(list)
+    for delivery in ledger.deliveries:
+        for file in delivery.files:
+            if only is not None and file.student.id not in only:
+                continue
+            known, stamp = attempts[file.student.id], stamps.get((file.student.id, delivery.id))
+            receipt = replace(file.receipt, submitted=stamp.submitted) if stamp else file.receipt
+            new = Attempt(
+                file, receipt, file.dated, (delivery.id,), delivery.time, False, bool(stamp)
+            )
+            take(known, as_replacement(new, known) if delivery.by_hand else new)
+            senders[file.student.id].append(file.student)
+    return {id: summed_up(senders[id], attempts[id]) for id in sorted(attempts)}
 
 
-def file_time(upload: Upload) -> datetime:
-    """To a zip's two seconds, so that a file and its copy in a zip compare alike."""
-    time = max(upload.modified, datetime(1980, 1, 1))
-    return time.replace(second=time.second // 2 * 2, microsecond=0).astimezone(UTC)
+def summed_up(senders: list[Student], attempts: list[Attempt]) -> HandedIn:
+    student = max(reversed(senders), key=lambda sender: (bool(sender.platform), bool(sender.name)))
+    names = tuple(dict.fromkeys(sender.name for sender in senders if sender.name))
+    return HandedIn(student, names, tuple(latest_first(attempts)))
+
+
+def latest_first(attempts: Iterable[Attempt]) -> Iterator[Attempt]:
+    """Of two that look equally old, the one that arrived later is the later."""
+    ordered = sorted(attempts, key=lambda attempt: (attempt.receipt.serial, attempt.dated))
+    # A file's date may be that of the download, so times from a roster put theirs right.
+    timed = sorted((a for a in ordered if is_timed(a)), key=lambda a: str(a.receipt.submitted))
+    return (timed.pop() if is_timed(attempt) else attempt for attempt in reversed(ordered))
+
+
+def is_timed(attempt: Attempt) -> bool:
+    return attempt.stamped and attempt.receipt.submitted is not None
+
+
+def as_replacement(new: Attempt, known: list[Attempt]) -> Attempt:
+    """A file that came another way counts, as if handed in with the student's latest."""
+    if not (latest := next(latest_first(known), None)):
+        return replace(new, by_hand=True)
+    dated = max(new.dated, *(attempt.dated + timedelta(seconds=2) for attempt in known))
+    return replace(new, receipt=latest.receipt, dated=dated, by_hand=True, stamped=latest.stamped)
+
+
+def take(known: list[Attempt], new: Attempt) -> None:
+    for place, old in enumerate(known):
+        if is_repeat(old, new):
+            known[place] = seen_again(old, new, known)
+            return
+    known.append(new)
 
 
 def is_repeat(old: Attempt, new: Attempt) -> bool:
+    times = {old.receipt.submitted, new.receipt.submitted} - {None}
     return (
-        old.digest == new.digest
+        old.file.digest == new.file.digest
         and new.receipt.serial in (0, old.receipt.serial)
-        and new.receipt.submitted in (None, old.receipt.submitted)
+        and len(times) < 2
     )
 
 
-def seen_again(old: Attempt, new: Attempt) -> Attempt:
-    """A later date means that the student went back to it. Canvas may have dropped its LATE."""
-    receipt = replace(new.receipt, submitted=old.receipt.submitted)
-    receipt = receipt if new.receipt.prefix else old.receipt
-    dated = old.dated if old.receipt.submitted and not new.receipt.prefix else new.dated
-    again = replace(old, path=new.path, kept=new.kept, receipt=receipt, forgotten=False)
-    return replace(again, dated=max(old.dated, dated))
-
-
-def without(dossier: Dossier, submission: Submission) -> Dossier:
-    digests = {contents(upload)[2] for upload in submission.uploads}
-    attempts = (replace(a, forgotten=a.forgotten or a.digest in digests) for a in dossier.attempts)
-    return replace(dossier, attempts=tuple(attempts))
-
-
-def as_replacement(submission: Submission, student: str, known: Dossier | None) -> Submission:
-    """Files that came another way. They count, as if handed in with the student's latest."""
-    attempts = [a for a in known.attempts if not a.forgotten] if known else []
-    latest = max(attempts, key=lambda a: (a.receipt.serial, a.dated, a.arrival), default=None)
-    receipt = latest.receipt if latest else Receipt()
-    after = max([datetime.now(UTC), *(a.dated + timedelta(seconds=2) for a in attempts)])
-    modified = after.astimezone().replace(tzinfo=None)
-    uploads = tuple(replace(upload, modified=modified) for upload in submission.uploads)
-    sender = known.student if known else Student(student)
-    return Submission(student, uploads, sender, {upload.path: receipt for upload in uploads})
-
-
-def to_grade(course: Course, student: str, attempts: Sequence[Attempt]) -> Submission:
-    def read(attempt: Attempt) -> bytes:
-        return (course.folder / attempt.kept).read_bytes()
-
-    uploads = (
-        Upload((a.path,), a.dated, partial(read, a) if a.kept else refusal(a.problem))
-        for a in attempts
+def seen_again(old: Attempt, new: Attempt, known: list[Attempt]) -> Attempt:
+    """A platform may have dropped its mark of lateness since, as after an extension there."""
+    submitted = old.receipt.submitted or new.receipt.submitted
+    receipt = replace(new.receipt if new.receipt.prefix else old.receipt, submitted=submitted)
+    # A later date means that the student went back to it, unless it only dates a new download.
+    latest = next(latest_first(attempt for attempt in known if not attempt.by_hand), None)
+    dated_by_platform = new.file.receipt.serial or old.file.receipt.submitted
+    replaced = old is latest and any(attempt.by_hand for attempt in known)
+    went_back = new.by_hand or not (dated_by_platform or replaced)
+    return replace(
+        old,
+        file=new.file,
+        receipt=receipt,
+        dated=max(old.dated, new.dated) if went_back else old.dated,
+        deliveries=(*old.deliveries, *new.deliveries),
+        stamped=old.stamped or new.stamped,
     )
-    return Submission(student, tuple(uploads))
+
+
+def files_of(deliveries: Iterable[Delivery], student: str) -> list[File]:
+    return [
+        file for delivery in deliveries for file in delivery.files if file.student.id == student
+    ]

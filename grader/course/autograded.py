@@ -1,12 +1,17 @@
 """What formgrader shows of a student: their answers and the verdicts, and nothing else."""
 
+import contextlib
+import hashlib
 import html
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from grader.course.records import MarkSheet
-from grader.course.store import Attempt, Graded, as_json
+from grader.course.facts import Findings
+from grader.course.records import MarkSheet, Record
+from grader.course.store import as_json
+from grader.errors import warn
 from grader.names import checkpoint_id
 from grader.writing import write_whole
 
@@ -25,13 +30,13 @@ def cell(kind: str, source: str, id: str = "", solution: bool = False, **more: A
     return {"cell_type": kind, "metadata": marks, "source": source, **run}
 
 
-def autograded(sheet: MarkSheet, graded: Graded) -> str:
-    marking, outline = graded.marking, sheet.outline
+def autograded(sheet: MarkSheet, findings: Findings) -> str:
+    marking, outline = findings.marking.at_stake(sheet.points), sheet.outline
     cells = [cell("markdown", f"# {outline.title}")]
     if notes := "\n".join(marking.concerns + marking.notes):
         cells.append(cell("markdown", verbatim(notes)))
     for name, question in outline.questions.items():  # first, since these are what a person marks
-        answer = verbatim(graded.written.get(name) or "(No answer was found.)")
+        answer = verbatim(findings.written.get(name) or "(No answer was found.)")
         cells.append(cell("markdown", question))
         cells.append(cell("markdown", answer, name, True, points=sheet.points[name]))
     marks = {mark.name: mark for mark in marking.marks}
@@ -54,12 +59,52 @@ def notebook_path(sheet: MarkSheet, step: str, folder: str) -> Path:
     return sheet.course.folder / step / folder / sheet.lab / f"{sheet.outline.stem}.ipynb"
 
 
-def write_notebooks(sheet: MarkSheet, folder: str, graded: Graded, attempt: Attempt) -> None:
-    write_whole(notebook_path(sheet, "autograded", folder), autograded(sheet, graded).encode())
-    if graded.marking.status == "graded":
-        data = (sheet.course.folder / attempt.kept).read_bytes()
-        path = notebook_path(sheet, "submitted", folder)
-        script = path.with_suffix(".py")
-        is_notebook = data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{")
-        write_whole(path if is_notebook else script, data)
-        (script if is_notebook else path).unlink(missing_ok=True)
+def write_notebooks(sheet: MarkSheet, record: Record, ours: Collection[str]) -> None:
+    """`ours` are the digests of the files that the course has a copy of."""
+    shown = autograded(sheet, record.counted.findings)
+    write_whole(notebook_path(sheet, "autograded", record.folder), shown.encode())
+    kept = sheet.course.folder / (
+        record.counted.attempt.file.kept if record.counted.attempt else ""
+    )
+    data = kept.read_bytes() if record.has_verdicts and kept.is_file() else b""
+    is_notebook = data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{")
+    path = notebook_path(sheet, "submitted", record.folder)
+    path = path if is_notebook else path.with_suffix(".py")
+    if path.exists() and path.read_bytes() == data:
+        return
+    remove_submitted(sheet, record.folder, ours)
+    if data:
+        if path.exists():
+            aside = path.rename(path.with_name(f"{path.name}.{digest_of_file(path)[:8]}.kept"))
+            warn(f"{path} was not written by the grader. It is now {aside.name}.")
+        write_whole(path, data)
+
+
+def digest_of_file(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def remove_submitted(sheet: MarkSheet, folder: str, ours: Collection[str]) -> None:
+    notebook = notebook_path(sheet, "submitted", folder)
+    for path in (notebook, notebook.with_suffix(".py")):
+        if path.exists() and digest_of_file(path) in ours:
+            path.unlink()
+
+
+def remove_notebooks(sheet: MarkSheet, folder: str, ours: Collection[str]) -> None:
+    remove_submitted(sheet, folder, ours)
+    write_timestamp(sheet, folder, None)
+    notebook_path(sheet, "autograded", folder).unlink(missing_ok=True)
+    for step in ("submitted", "autograded"):
+        with contextlib.suppress(OSError):  # something else is in it
+            for empty in notebook_path(sheet, step, folder).parents[:2]:
+                empty.rmdir()
+
+
+def write_timestamp(sheet: MarkSheet, folder: str, time: str | None) -> None:
+    """Formgrader takes a submission for ungraded unless this file agrees with its table."""
+    path = notebook_path(sheet, "submitted", folder).with_name("timestamp.txt")
+    if time:
+        write_whole(path, f"{time} UTC".encode())
+    else:
+        path.unlink(missing_ok=True)

@@ -1,44 +1,18 @@
 """A course: an nbgrader course folder, with course.toml and a secret seed."""
 
-import json
-import secrets
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
-from zoneinfo import available_timezones
 
-from grader.course.own_data import swap_data
-from grader.course.settings import FORMAT, TEMPLATE, CourseSettings, LabSettings, read_settings
+from grader.course.settings import CourseSettings, LabSettings, read_settings
 from grader.errors import GraderError, UsageError
 from grader.labs.content import BUNDLED, Content
 
 SETTINGS, SEED = "course.toml", "secret-seed.txt"
 COURSE_ID = "default_course"  # nbgrader's own default
-NBGRADER_CONFIG = f"""\
-# For stock nbgrader and its formgrader. `grader` takes its settings from {SETTINGS}.
-from functools import cached_property
-from pathlib import Path
-
-c = get_config()
-c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-c.CourseDirectory.course_id = "{COURSE_ID}"
-c.Execute.timeout = 120
-"""
-PRIVATE = f"""\
-# The secret seed, and students' work and marks, stay out of version control.
-/{SEED}
-/gradebook.db*
-/attempts/
-/submitted/
-/autograded/
-/feedback/
-/reports/
-/gradescope/
-/.cache/
-/.lock
-"""
+GRADEBOOK, ATTEMPTS, EDITIONS = "gradebook.db", "attempts", "editions"
 
 
 @dataclass(frozen=True)
@@ -51,24 +25,30 @@ class Course:
         return self.settings.title or self.folder.name
 
     @property
-    def sources(self) -> Content:
-        """The course's own labs and data come before the bundled ones."""
+    def content(self) -> Content:
+        """The course's own labs and data come before the bundled ones, as those are today."""
         return Content((self.folder, BUNDLED))
 
-    @cached_property
-    def content(self) -> Content:
-        """The sources, once the data that course.toml names has been prepared."""
-        swap_data(self.sources, self.settings)
-        return self.sources
+    def labs(self) -> list[str]:
+        """With any that an upgrade has dropped since the course released it."""
+        editions = tuple(sorted(self.folder.glob(f"{EDITIONS}/*")))
+        return Content((*self.content.roots, *editions)).labs()
+
+    def require(self, lab: str) -> None:
+        if lab not in self.labs():
+            raise UsageError(f"There is no lab {lab!r}. The labs are: {', '.join(self.labs())}.")
 
     @property
     def seed(self) -> str:
         path = self.folder / SEED
-        if not path.is_file() or not (seed := path.read_text(encoding="utf-8-sig").strip()):
+        seed = path.read_text("utf-8-sig", "surrogateescape").strip() if path.is_file() else ""
+        if not seed:
             raise GraderError(
                 f"{path} is missing or empty. Restore it from a backup, "
                 f"or make a new one with `grader init {self.folder}`."
             )
+        if re.search("[\0\udc80-\udcff]", seed):
+            raise GraderError(f"{path} is not UTF-8 text: it may be UTF-16. Save it as UTF-8.")
         return seed
 
     @property
@@ -108,28 +88,7 @@ def open_course(folder: Path) -> Course:
             "or make one with `grader init DIR`."
         )
     course = Course(folder.resolve(), read_settings(path))
-    labs = course.sources.labs()
+    labs = course.labs()
     for lab in course.settings.labs.keys() - set(labs):
         raise UsageError(f"{path}: labs.{lab}: there is no such lab. There are {', '.join(labs)}.")
     return course
-
-
-def create_course(folder: Path, title: str = "", timezone: str = "UTC") -> Course:
-    """Files that are there already are kept, so that it is safe to run again."""
-    if timezone not in available_timezones() | {"UTC"}:
-        raise UsageError(f"{timezone!r} is not a time zone's name, such as Europe/Berlin.")
-    title = title or folder.resolve().name
-    quoted = [json.dumps(text, ensure_ascii=False) for text in (title, timezone)]
-    files = {
-        SEED: f"{secrets.token_hex(16)}\n",
-        "nbgrader_config.py": NBGRADER_CONFIG,
-        ".gitignore": PRIVATE,
-        SETTINGS: TEMPLATE.format(format=FORMAT, title=quoted[0], timezone=quoted[1]),
-    }
-    for name in ("source", "release", "submitted"):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-    (folder / SEED).touch(0o600)
-    for name, text in files.items():
-        if not (folder / name).exists() or not (folder / name).stat().st_size:
-            (folder / name).write_text(text, encoding="utf-8")
-    return open_course(folder)

@@ -1,150 +1,107 @@
-"""Grading into a course. The marks of a run are stored at its end, in one transaction.
+"""Having the grader mark students' kept files, where the record lacks a grading of them."""
 
-A killed run therefore changes none. It keeps the files that it was given, and its markings stay
-in the cache, so the next run has only the rest to do.
-"""
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-
-from grader.course.attempts import as_replacement, received, to_grade, without
-from grader.course.autograded import notebook_path, write_notebooks
-from grader.course.decisions import find, nobody
-from grader.course.files import alone_in, with_folders
+from grader.course.attempts import Attempt, HandedIn
+from grader.course.counting import digests
+from grader.course.facts import Findings, Grading
 from grader.course.folder import Course
-from grader.course.gradebook import flag_for_another_look, synchronise
-from grader.course.records import MarkSheet, Record, load_marks, ungraded
-from grader.course.releasing import register
-from grader.course.store import Attempt, Dossier, Folders, Graded, load, save, transaction
-from grader.errors import UsageError, warn
-from grader.intake.submissions import Submission, gather
-from grader.marking.exam import load_exam
+from grader.course.lateness import extension_of, preferred
+from grader.course.ledger import Ledger
+from grader.course.store import as_json, digest_of
+from grader.errors import GraderError
+from grader.intake.submissions import Submission
+from grader.intake.uploads import Unreadable, Upload, refusal
+from grader.marking.exam import Exam
 from grader.marking.grading import Settings, grade
-from grader.marking.results import Result
+from grader.marking.results import FileStatus, Result
+from grader.runtime.judging import Status
 
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]
 
 
 @dataclass(frozen=True)
-class Run:
-    sheet: MarkSheet  # of the whole class, afterwards
-    before: Mapping[str, Record]
-    results: Sequence[Result]  # of the students in this run
-    outdated: int  # how many others were graded with another version of the lab
+class Job:
+    student: str
+    attempts: tuple[Attempt, ...]  # in order of preference
+
+    def latest(self, ledger: Ledger) -> Grading | None:
+        """The grading of just these files that is on record."""
+        gradings = reversed(ledger.gradings.get(self.student, []))
+        return next((g for g in gradings if g.considered == digests(self.attempts)), None)
 
 
-def grade_and_store(
-    course: Course,
-    lab: str,
-    paths: Sequence[Path],
-    settings: Settings,
-    student: str | None = None,
-    progress: Progress = lambda results, _: results,
-) -> Run:
-    """With no paths, everyone's kept files are graded again."""
-    exam = load_exam(course.content, lab, course.seed)
-    submissions = handed_in(course, paths, exam.stem) if paths else []
-    if student and len(submissions) != 1:
-        raise UsageError(
-            f"--student takes one student's files, and these are {len(submissions)}'s."
+@dataclass(frozen=True)
+class Graded:
+    job: Job
+    grading: Grading
+    findings: Findings
+
+
+def jobs_for(course: Course, ledger: Ledger, everyone: Mapping[str, HandedIn]) -> Iterator[Job]:
+    """An attempt that is past a cut-off is marked too, since the deadline may yet move."""
+    for id, work in everyone.items():
+        chosen = preferred(course, ledger.lab, extension_of(ledger, id), work.attempts)
+        orders = {digests(attempts): attempts for attempts in (work.attempts, chosen)}
+        yield from (Job(id, attempts) for attempts in orders.values())
+
+
+def is_settled(job: Job, ledger: Ledger, exam: Exam, settings: Settings) -> bool:
+    """Whether grading it again could only give the same."""
+    grading = job.latest(ledger)
+    if not grading or (grading.key, grading.sandboxed) != (exam.key, settings.sandboxed):
+        return False
+    marking = ledger.findings(grading.findings).marking
+    unsure = any(m.concern or m.share is None or m.status == Status.TIMEOUT for m in marking.marks)
+    return not unsure and marking.status != FileStatus.GRADER_ERROR
+
+
+def upload_of(course: Course, attempt: Attempt) -> Upload:
+    file = attempt.file
+    if not file.kept:
+        return Upload((file.path,), attempt.dated, refusal(file.problem))
+    return Upload((file.path,), attempt.dated, partial((course.folder / file.kept).read_bytes))
+
+
+def graded(
+    course: Course, exam: Exam, jobs: Sequence[Job], settings: Settings, progress: Progress
+) -> Iterator[Graded]:
+    if not jobs:
+        return
+    for job in jobs:
+        for file in (attempt.file for attempt in job.attempts if attempt.file.kept):
+            if not (course.folder / file.kept).is_file():
+                raise GraderError(
+                    f"{course.folder / file.kept}, the copy of {file.path}, is missing. No mark "
+                    "was changed. Restore it from a backup, or grade that download again."
+                )
+    uploads = [{a.file.digest: upload_of(course, a) for a in job.attempts} for job in jobs]
+    work = [Submission(j.student, tuple(u.values())) for j, u in zip(jobs, uploads, strict=True)]
+    results = progress(grade(exam, work, settings), len(work))
+    for result, job, by_digest in zip(results, jobs, uploads, strict=True):
+        considered, findings = tuple(by_digest), Findings(result.marking, dict(result.written))
+        place = list(by_digest.values()).index(result.upload)
+        ahead = {digest: by_digest[digest] for digest in considered[:place]}
+        grading = Grading(
+            student=job.student,
+            considered=considered,
+            counted=considered[place],
+            findings=digest_of(as_json(findings)),
+            key=exam.key,
+            passed_over={d: result.passed_over.get(u, "is not this lab") for d, u in ahead.items()},
+            damaged=tuple(digest for digest, upload in ahead.items() if is_damaged(upload)),
+            sandboxed=settings.sandboxed,
         )
-    settings = replace(settings, cache=course.cache / lab, hidden=(course.folder, *paths))
-    with alone_in(course):
-        outline = register(course, exam)
-        ids = receive(course, lab, submissions, student and id_of(course, lab, student))
-        with transaction(course) as db:
-            sheet, stored = load_marks(db, course, lab), load(db, Graded, lab)
-        before = {record.student.id: record for record in sheet.records}
-        if not (records := [before[id] for id in ids or before]):
-            raise ungraded(lab)
-        work = [to_grade(course, record.student.id, record.attempts) for record in records]
-
-        results, changed, resubmitted = [], {}, []
-        marked = progress(grade(exam, work, settings), len(work))
-        for result, record, submission in zip(marked, records, work, strict=True):
-            attempt = record.attempts[submission.uploads.index(result.upload)]
-            graded = to_store(result, record, attempt, outline.key)
-            results.append(result)
-            if graded != stored.get(result.student):
-                changed[result.student] = graded
-            shown = notebook_path(sheet, "autograded", record.folder).exists()
-            if (result.student in changed and shown) or (
-                graded.marking.status == "graded" and not shown
-            ):
-                write_notebooks(sheet, record.folder, graded, attempt)
-            if record.attempt and record.attempt.digest != attempt.digest:
-                resubmitted.append(record.folder)
-
-        with transaction(course, write=True) as db:
-            save(db, lab, changed.items())
-            flag_for_another_look(db, lab, resubmitted)
-            sheet = synchronise(db, course, lab)
-    outdated = sum(graded.key != outline.key for graded in (stored | changed).values())
-    return Run(sheet, before, results, outdated)
+        yield Graded(job, grading, findings)
 
 
-def handed_in(course: Course, paths: Sequence[Path], stem: str) -> list[Submission]:
-    for path in paths:
-        if course.folder.is_relative_to(path.resolve()):
-            raise UsageError(f"{path} holds the course itself. Give the download, or its folder.")
-    return gather(paths, stem)
-
-
-def forget(course: Course, lab: str, paths: Sequence[Path]) -> int:
-    """Stop counting files that were graded by mistake. Returns how many students had one."""
-    course.content.folder(lab)
-    with alone_in(course), transaction(course, write=True) as db:
-        submissions = handed_in(course, paths, load_marks(db, course, lab).outline.stem)
-        known = load(db, Dossier, lab)
-        after = {s.student: without(known[s.student], s) for s in submissions if s.student in known}
-        changed = [(id, dossier) for id, dossier in after.items() if dossier != known[id]]
-        save(db, lab, changed)
-    return len(changed)
-
-
-def id_of(course: Course, lab: str, asked: str) -> str:
-    """A student may be named as in `override`. One who is not known starts a new record."""
-    with transaction(course) as db:
-        sheet = load_marks(db, course, lab)
-    if record := find(sheet.records, asked):
-        return record.student.id
-    if sheet.records:
-        warn(f"{nobody(sheet, asked)} This is kept as a new student's work.")
-    return asked
-
-
-def receive(
-    course: Course, lab: str, submissions: Sequence[Submission], student: str | None
-) -> list[str]:
-    """Keep the files, and return whose they are."""
-    with transaction(course) as db:
-        known, folders = load(db, Dossier, lab), load(db, Folders, "").get("", Folders())
-    if student:
-        submissions = [as_replacement(submissions[0], student, known.get(student))]
-    ids = [submission.student for submission in submissions]
-    named = with_folders(folders.by_student, ids)
-    dossiers = [
-        (id, received(course, lab, named[id], known.get(id), submission, replacing=bool(student)))
-        for id, submission in zip(ids, submissions, strict=True)
-    ]
-    with transaction(course, write=True) as db:
-        save(db, "", [("", Folders(named))])
-        save(db, lab, ((id, dossier) for id, dossier in dossiers if dossier != known.get(id)))
-    return ids
-
-
-def to_store(result: Result, record: Record, counted: Attempt, key: str) -> Graded:
-    """A mark that a later attempt failed to replace is kept, but never in silence."""
-    marking, attempts = result.marking, record.attempts
-    passed_over = [
-        Path(attempt.path).name
-        for attempt in attempts[: attempts.index(counted)]
-        if (attempt.delivery, attempt.receipt.submitted)
-        != (counted.delivery, counted.receipt.submitted)
-    ]
-    if passed_over and marking.status == "graded" and passed_over[0] not in str(marking.concerns):
-        concern = f"An earlier file was graded, since the later {passed_over[0]} is not this lab."
-        marking = replace(marking, concerns=(*marking.concerns, concern))
-    arrivals = tuple(attempt.arrival for attempt in attempts)
-    return Graded(arrivals, counted.arrival, marking, dict(result.written), key)
+def is_damaged(upload: Upload) -> bool:
+    try:
+        if ".ipynb" in upload.name.lower():
+            json.loads(upload.read())
+    except (Unreadable, ValueError, RecursionError):
+        return True
+    return False

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from grader.course.attempts import Attempt
+from grader.course.facts import Extension
 from grader.course.folder import Course
-from grader.course.store import Attempt, Decisions, Extension
-from grader.intake.platforms import Receipt
+from grader.course.ledger import Ledger
+from grader.platforms.downloads import Receipt
 
 
 @dataclass(frozen=True)
@@ -17,13 +19,18 @@ class Lateness:
     due: datetime | None  # this student's
     extension: Extension | None
     submitted: datetime | None
-    marked_late: bool  # by Canvas, which gives no time
+    marked_late: bool  # by a platform that gives no time
     days: int  # begun since the deadline; 0 if on time, within the grace, or not known
     share: float  # of the lab's points, to deduct
 
 
-def lateness_of(course: Course, lab: str, decisions: Decisions, receipt: Receipt) -> Lateness:
-    extension = next((e for e in decisions.extensions[-1:] if e.due), None)
+def extension_of(ledger: Ledger, student: str) -> Extension | None:
+    return next((e for e in ledger.about(student, Extension)[-1:] if e.due), None)
+
+
+def lateness_of(
+    course: Course, lab: str, extension: Extension | None, receipt: Receipt
+) -> Lateness:
     # The class's deadline may since have moved past the extension.
     deadlines = [course.due(lab), extension.due if extension else None]
     due = max((course.local(time) for time in deadlines if time), default=None)
@@ -41,13 +48,11 @@ def lateness_of(course: Course, lab: str, decisions: Decisions, receipt: Receipt
 
 
 def preferred(
-    course: Course, lab: str, decisions: Decisions, attempts: Iterable[Attempt]
-) -> list[Attempt]:
+    course: Course, lab: str, extension: Extension | None, attempts: Iterable[Attempt]
+) -> tuple[Attempt, ...]:
     """Latest first; but under a cut-off, a late attempt does not displace one that was on time."""
-
-    def rank(attempt: Attempt) -> tuple[object, ...]:
-        late = lateness_of(course, lab, decisions, attempt.receipt).days
-        in_time = not (late and course.settings.late.policy == "cutoff")
-        return in_time, attempt.receipt.serial, attempt.dated, attempt.arrival
-
-    return sorted((a for a in attempts if not a.forgotten), key=rank, reverse=True)
+    if course.settings.late.policy != "cutoff":
+        return tuple(attempts)
+    return tuple(
+        sorted(attempts, key=lambda a: lateness_of(course, lab, extension, a.receipt).days > 0)
+    )

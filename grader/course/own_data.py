@@ -9,11 +9,12 @@ from collections import Counter, defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
-from grader.course.settings import CourseSettings, OwnTable
-from grader.course.tables import Table, tables_in
+from grader.course.folder import Course
+from grader.course.settings import OwnTable
 from grader.errors import UsageError, warn
-from grader.labs.content import SWAPPED, Content, keep_in_cache
+from grader.labs.content import SWAPPED, keep_in_cache
 from grader.runtime.fetching import DataSet
+from grader.tables import Table, tables_in
 from grader.writing import write_whole
 
 SIZE_LIMIT = 20_000_000  # bytes: past this, a lab no longer fits its 50 minutes
@@ -30,9 +31,10 @@ DEAL = "train test train val train train train test train train".split()
 Row = tuple[str, str, str]  # text, label, split
 
 
-def swap_data(content: Content, settings: CourseSettings) -> None:
+def prepare_data(course: Course) -> None:
     """Bring the course's data/swapped.json into line with course.toml."""
-    folder, replaces = content.roots[0], content.settings()["swappable"]
+    folder, content, settings = course.folder, course.content, course.settings
+    replaces = content.settings()["swappable"]
     swaps: dict[str, DataSet] = {}
     if settings.corpus:
         about = "It is a text that your instructor chose."

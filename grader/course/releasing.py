@@ -1,93 +1,106 @@
-"""Handing out a lab, and making it known to nbgrader."""
+"""Handing out a lab. From then on the course grades that version, until it is released again."""
 
-import hashlib
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from grader.course.files import alone_in
-from grader.course.folder import SETTINGS, Course
-from grader.course.gradebook import create_gradebook, has_assignment, synchronise, write_assignment
-from grader.course.store import Decisions, Outline, load, save, transaction
-from grader.marking.exam import Exam
+from grader.course import registering
+from grader.course.contents import content_with
+from grader.course.editions import keep_edition
+from grader.course.facts import Handout, Outline
+from grader.course.folder import EDITIONS, Course
+from grader.course.gradebook import create_gradebook, opened, read_ledger
+from grader.course.locking import alone_in
+from grader.course.outputs import fingerprint, require_ours
+from grader.course.own_data import prepare_data
+from grader.course.publishing import Standing, publish
+from grader.course.store import digest_of
+from grader.labs.content import BUNDLED
+from grader.labs.measuring import keep_current
+from grader.labs.reading import read_lab
+from grader.marking.exam import Exam, load_exam
 from grader.writing import write_whole
 
 
-def register(course: Course, exam: Exam, *, workshop: bool | None = None) -> Outline:
-    """Fill source/ and the gradebook. With `workshop` given, also write that version's release."""
-    lab, questions = exam.lab, exam.release.questions
-    points = course.points(lab, {**exam.points, **dict.fromkeys(questions, 0.0)})
-    key = hashlib.sha256(repr((exam.key, points)).encode()).hexdigest()
-    source = Path("source", lab, f"{exam.stem}.ipynb")
-    create_gradebook(course)
-    with transaction(course) as db:
-        known = load(db, Outline, lab).get("")
-        intact = known and has_assignment(db, lab) and (course.folder / source).exists()
-    if known and intact and known.key == key and workshop is None:
-        return known
-
-    import nbformat
-
-    from grader.build.notebooks import Build
-    from grader.labs.reading import read_lab
-
-    checks = [task.visible for task in exam.tasks.values()]
-    build = Build(read_lab(course.content, lab), points, checks, course.settings.ai_suggestions)
-    in_full = bool(known and known.workshop) if workshop is None else workshop
-    handed_out = build.text("workshop" if in_full else "graded")
-    reveals = tuple(build.lab.reveals)
-    outline = Outline(exam.title, exam.stem, exam.points, questions, key, in_full, reveals)
-    write_whole(course.folder / source, build.text("instructor").encode())
-    with transaction(course, write=True) as db:
-        write_assignment(db, lab, exam.stem, nbformat.reads(handed_out, 4))
-        save(db, lab, [("", outline)])
-        synchronise(db, course, lab)
-    if workshop is not None:
-        write_whole(released(course, lab, outline), handed_out.encode())
-    return outline
+@dataclass(frozen=True)
+class Released:
+    standing: Standing
+    files: list[Path]  # to hand out
+    changes: list[str]  # from the version that was graded until now
+    superseded: bool  # students hold another version
+    earlier: Path | None  # a copy of the notebook that this one replaced
 
 
-def released(course: Course, lab: str, outline: Outline) -> Path:
-    return course.folder / "release" / lab / f"{outline.stem}.ipynb"
-
-
-def release(course: Course, exam: Exam, *, workshop: bool, data: bool) -> list[Path]:
-    """The files to hand out."""
-    from grader.labs.reading import read_lab
-
+def release(course: Course, lab: str, *, workshop: bool, data: bool) -> Released:
+    seed = course.seed
     with alone_in(course):
-        files = [released(course, exam.lab, register(course, exam, workshop=workshop))]
-        for dataset in read_lab(course.content, exam.lab).datasets.values():
-            if data or not (dataset.wheel or dataset.url):
-                files.append(files[0].with_name(dataset.file))
-                write_whole(files[-1], dataset.path().read_bytes())
-    return list(dict.fromkeys(files))
+        ledger = read_ledger(course, lab)
+        prepare_data(course)
+        keep_current(source := read_lab(course.content, lab))
+        edition = keep_edition(course, BUNDLED)
+        content = content_with(course, lab, edition)
+        exam = load_exam(content, lab, seed)
+        handout = Handout(workshop, keep_edition(course, course.folder), "", checks_of(exam))
+        made = registering.registration(course, content, exam, exam.points, edition, handout)
+
+        path = course.folder / "release" / lab / f"{exam.stem}.ipynb"
+        files = {path: made.notebook.encode()} | {
+            path.with_name(dataset.file): dataset.path().read_bytes()
+            for dataset in source.datasets.values()
+            if data or not (dataset.wheel or dataset.url)
+        }
+        prints = [fingerprint(contents) for contents in files.values()]
+        handout = replace(handout, notebook=prints[0])
+        outline = replace(made.outline, handout=handout, wrote=(*made.outline.wrote, *prints))
+        for file in files:
+            require_ours(file, partial(registering.written_by_us, ledger.plus([outline])))
+        registering.require_hand_marks_kept(ledger, outline)
+
+        earlier = keep_earlier(course, path, handout)
+        create_gradebook(course)
+        if outline != ledger.outline:
+            with opened(course) as db:
+                registering.record(db, lab, replace(made, outline=outline))
+        registering.write_source(course, ledger, made)
+        for file, contents in files.items():
+            write_whole(file, contents)
+        standing = publish(course, lab)
+    changes = list(differences(ledger.outline, outline)) if ledger.outline else []
+    old = ledger.outline and ledger.outline.handout
+    superseded = bool(old and (changes or (old.workshop == workshop and old.notebook != prints[0])))
+    return Released(standing, list(files), changes, superseded, earlier)
 
 
-def clashes(course: Course, lab: str) -> Iterator[tuple[bool, str]]:
-    """Where one lab hands out another's answers, and whether their due dates allow that."""
-    with transaction(course) as db:
-        outlines = {n: o for n in course.sources.labs() if (o := load(db, Outline, n).get(""))}
-        moved = {name: load(db, Decisions, name).values() for name in course.sources.labs()}
-    now = datetime.now(UTC)
-    if outlines[lab].workshop and (due := course.due(lab)) and due > now:
-        yield True, f"the workshop version holds the solutions, and {lab} is due {shown(due)}."
-    pairs = [(lab, other) for other in outlines[lab].reveals]
-    pairs += [(other, lab) for other, outline in outlines.items() if lab in outline.reveals]
-    for teller, told in pairs:
-        extended = [e.due for d in moved.get(told, ()) for e in d.extensions[-1:] if e.due]
-        fact, due = f"{teller} hands out answers of {told}", course.due(told)
-        if not due:
-            homework = told in outlines and not outlines[told].workshop
-            yield homework, f"{fact}, which has no due date in {SETTINGS}."
-            continue
-        closes, own = max(map(course.local, [due, *extended])), course.due(teller)
-        until = f"{shown(closes)}{' (with extensions)' * (closes > due)}"
-        if own and own <= closes:
-            yield True, f"{fact}, which is open until {until}, yet {teller} is due {shown(own)}."
-        elif closes > now:
-            yield not own, f"{fact}, which is open until {until}. Hand out {teller} after that."
+def checks_of(exam: Exam) -> dict[str, str]:
+    return {
+        name: digest_of(
+            repr([(p.inputs, p.expected) for p in task.visible.probes + task.visible.real])
+        )
+        for name, task in exam.tasks.items()
+    }
 
 
-def shown(time: datetime) -> str:
-    return f"{time:%Y-%m-%d %H:%M %Z}"
+def keep_earlier(course: Course, path: Path, new: Handout) -> Path | None:
+    """Outside release/, all of which is handed out."""
+    if not path.is_file() or (old := fingerprint(path.read_bytes())) == new.notebook:
+        return None
+    copy = course.folder / EDITIONS / "handouts" / f"{path.stem}.{old[:8]}.ipynb"
+    write_whole(copy, path.read_bytes())
+    return copy
+
+
+def differences(old: Outline, new: Outline) -> Iterator[str]:
+    before, after = [*old.functions, *old.questions], [*new.functions, *new.questions]
+    yield from (f"{name} is new" for name in after if name not in before)
+    yield from (f"{name} is gone" for name in before if name not in after)
+    for name, points in new.functions.items():
+        if old.functions.get(name, points) != points:
+            yield f"{name} has {points:g} points in the lab, and had {old.functions[name]:g}"
+    for name, text in new.questions.items():
+        if old.questions.get(name, text) != text:
+            yield f"{name} is worded differently"
+    if old.handout and new.handout:
+        for name, checks in new.handout.checks.items():
+            if old.handout.checks.get(name, checks) != checks:
+                yield f"the checkpoint of {name} has other inputs, or expects other results"

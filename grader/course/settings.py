@@ -14,7 +14,7 @@ from grader.errors import UsageError
 
 FORMAT = 1
 TEMPLATE = """\
-format = {format}  # of this folder: leave it as it is
+format = {format}  # of this file: leave it as it is
 title = {title}
 timezone = {timezone}  # of the dates here and in file names, such as "America/Chicago"
 

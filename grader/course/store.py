@@ -1,142 +1,104 @@
-"""Our tables in nbgrader's gradebook.db: being in one file, both change in one transaction."""
+"""Our tables in nbgrader's gradebook.db. Plain SQL, since importing nbgrader takes seconds."""
 
+import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from grader.course.folder import Course
-from grader.errors import GraderError
-from grader.intake.platforms import Receipt, Student
-from grader.marking.results import Marking
+from grader.course.facts import KINDS, Fact, Findings
+from grader.course.ledger import Ledger
 
-GRADEBOOK = "gradebook.db"
-SCHEMA = """
-CREATE TABLE IF NOT EXISTS grader_entry (
-    lab TEXT NOT NULL, kind TEXT NOT NULL, student TEXT NOT NULL, json TEXT NOT NULL,
-    PRIMARY KEY (lab, kind, student))
-"""
+FORMAT = 2
 Db = sqlite3.Connection
-Entry = TypeVar("Entry")
+Stored = TypeVar("Stored")
+adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+ONLY_ADDED_TO = {
+    "grader_fact": "id INTEGER PRIMARY KEY, lab TEXT NOT NULL, kind TEXT NOT NULL, json TEXT",
+    "grader_findings": "lab TEXT, digest TEXT, json TEXT, UNIQUE (lab, digest)",
+    "grader_folder": "student TEXT PRIMARY KEY, folder TEXT NOT NULL UNIQUE",
+    # The marks as a command last listed them. No mark is derived from these.
+    "grader_listed": "id INTEGER PRIMARY KEY, lab TEXT NOT NULL, student TEXT NOT NULL, json TEXT",
+}
+SCHEMA = [
+    # Format 1 kept everything in a table of this name, so its grader stops at this one.
+    f"CREATE TABLE grader_entry AS SELECT {FORMAT} AS format",
+    *(f"CREATE TABLE {table} ({columns})" for table, columns in ONLY_ADDED_TO.items()),
+    "CREATE INDEX grader_fact_lab ON grader_fact (lab)",
+    # Which file formgrader shows for each student, and a digest of all else on their page there.
+    """CREATE TABLE grader_shown (
+        lab TEXT, folder TEXT, file TEXT, page TEXT, PRIMARY KEY (lab, folder))""",
+]
 
 
-# Each class below is stored as JSON under its own name, so a new field needs a default.
-@dataclass(frozen=True)
-class Outline:
-    """A lab, as it was last released or graded."""
-
-    title: str
-    stem: str
-    functions: Mapping[str, float]  # with the lab's own points
-    questions: Mapping[str, str]  # with the text that asks each
-    key: str  # changes with the lab and its points
-    workshop: bool = False  # whether that version was released
-    reveals: tuple[str, ...] = ()  # the labs whose answers it hands out
+class DamagedRow(sqlite3.DatabaseError):
+    pass
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """One file that was handed in."""
-
-    path: str  # as it came: the zip or folder, then its name there
-    kept: str  # the copy, within the course folder; empty if it could not be opened
-    problem: str  # why not
-    digest: str
-    receipt: Receipt
-    dated: datetime  # the platform's time, or else the file's: only good for ordering
-    arrival: int
-    delivery: int = 0  # the same for the files that came in one run
-    forgotten: bool = False  # given by mistake: it is kept, but no longer counts
+def create_tables(db: Db) -> None:
+    for statement in SCHEMA:
+        db.execute(statement)
 
 
-@dataclass(frozen=True)
-class Dossier:
-    """Everything that one student has handed in for a lab."""
-
-    student: Student
-    attempts: tuple[Attempt, ...] = ()
+def columns_of(db: Db, table: str) -> set[str]:
+    return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
 
 
-@dataclass(frozen=True)
-class Graded:
-    considered: tuple[int, ...]  # the attempts' arrivals, in order of preference
-    counted: int
-    marking: Marking
-    written: Mapping[str, str]
-    key: str  # of the Outline
-
-
-@dataclass(frozen=True)
-class Override:
-    name: str  # of the function or written question; empty for the final mark
-    score: float | None  # None withdraws an earlier one
-    reason: str
-    made: datetime
-    digest: str  # of the file that counted then
-
-
-@dataclass(frozen=True)
-class Extension:
-    due: datetime | None  # None withdraws an earlier one
-    reason: str
-    made: datetime
-
-
-@dataclass(frozen=True)
-class Decisions:
-    """Oldest first. None is ever deleted."""
-
-    overrides: tuple[Override, ...] = ()
-    extensions: tuple[Extension, ...] = ()
-
-
-@dataclass(frozen=True)
-class Folders:
-    """Each student's ID in nbgrader, which is also their folder's name. One entry a course."""
-
-    by_student: Mapping[str, str] = field(default_factory=dict)
-
-
-@contextmanager
-def transaction(course: Course, *, write: bool = False) -> Iterator[Db]:
-    """Plain SQL on nbgrader's tables, since importing nbgrader takes seconds."""
-    path = course.folder / GRADEBOOK
+def parsed(kind: type[Stored], text: str, where: str) -> Stored:
     try:
-        where = path if path.exists() else ":memory:"
-        with closing(sqlite3.connect(where, timeout=60, isolation_level=None)) as db:
-            db.execute(SCHEMA)
-            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield db
-            db.execute("COMMIT")
-    except sqlite3.DatabaseError as error:
-        raise GraderError(
-            f"{path}: {error}. Nothing was lost by this command. Close whatever else holds the "
-            "file, or restore it from a backup, and try again."
-        ) from None
+        found: Stored = adapter(kind).validate_json(text)
+    except ValidationError as error:
+        raise DamagedRow(f"{where} is damaged ({error.errors()[0]['msg']})") from None
+    return found
 
 
-def load(db: Db, kind: type[Entry], lab: str) -> dict[str, Entry]:
-    """By student. What is not about one student is under the empty name."""
-    rows = db.execute(
-        "SELECT student, json FROM grader_entry WHERE lab = ? AND kind = ?", (lab, kind.__name__)
-    )
-    adapter = TypeAdapter(kind)
-    return {student: adapter.validate_json(text) for student, text in rows}
+def load(db: Db, lab: str) -> Ledger:
+    kinds, facts = {kind.__name__: kind for kind in KINDS}, []
+    query = "SELECT id, kind, json FROM grader_fact WHERE lab = ? ORDER BY id"
+    for id, kind, text in db.execute(query, (lab,)):
+        where = f"row {id} of grader_fact, a {kind} of {lab},"
+        if kind not in kinds:
+            raise DamagedRow(f"{where} is damaged, or from a later grader")
+        facts.append(parsed(kinds[kind], text, where))
+    texts = dict(db.execute("SELECT digest, json FROM grader_findings WHERE lab = ?", (lab,)))
+
+    @cache
+    def findings(digest: str) -> Findings:
+        return parsed(Findings, texts.get(digest, ""), f"the row {digest} of grader_findings")
+
+    folders = dict(db.execute("SELECT student, folder FROM grader_folder"))
+    return Ledger(lab, tuple(facts), findings, folders)
 
 
-def save(db: Db, lab: str, entries: Iterable[tuple[str, object]]) -> None:
-    rows = [(lab, type(e).__name__, student, as_json(e)) for student, e in entries]
-    db.executemany("INSERT OR REPLACE INTO grader_entry VALUES (?, ?, ?, ?)", rows)
+def add(db: Db, lab: str, facts: Iterable[Fact]) -> None:
+    rows = ((lab, type(fact).__name__, as_json(fact)) for fact in facts)
+    db.executemany("INSERT INTO grader_fact (lab, kind, json) VALUES (?, ?, ?)", rows)
+
+
+def add_findings(db: Db, lab: str, every: Iterable[Findings]) -> None:
+    rows = ((lab, digest_of(text), text) for text in map(as_json, every))
+    db.executemany("INSERT OR IGNORE INTO grader_findings VALUES (?, ?, ?)", rows)
+
+
+def add_folders(db: Db, folders: Mapping[str, str]) -> None:
+    db.executemany("INSERT OR IGNORE INTO grader_folder VALUES (?, ?)", folders.items())
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
 def as_json(entry: object) -> str:
-    """A student's text can hold half a character, which no encoding takes."""
-    text = json.dumps(entry, ensure_ascii=False, default=plain)
+    return storable(json.dumps(entry, ensure_ascii=False, default=plain))
+
+
+def storable(text: str) -> str:
+    """A student's text, or a path, can hold half a character, which no encoding takes."""
     return text.encode(errors="replace").decode()
 
 

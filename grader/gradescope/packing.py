@@ -49,6 +49,14 @@ def pack(content: Content, assignment: Assignment) -> bytes:
     return packed.getvalue()
 
 
+def is_autograder(path: Path) -> bool:
+    """Whether it is a zip that `pack` wrote."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return {FILE, *SCRIPTS} <= set(archive.namelist())
+
+
 def files(content: Content, lab: str) -> Iterator[tuple[str, Path]]:
     """The labs stay out of grader/, which student code can read."""
     for path in PACKAGE.rglob("*.py"):

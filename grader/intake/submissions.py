@@ -2,14 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.errors import UsageError, warn
-from grader.intake.platforms import Receipt, Sent, Student, as_id, recognise
-from grader.intake.uploads import Upload, find_uploads
+from grader.intake.generic import is_generic, is_generic_folder
+from grader.intake.uploads import Unreadable, Upload, find_uploads
+from grader.platforms.downloads import Download, Receipt, Student, as_id
+from grader.platforms.recognising import recognise
+from grader.text import one_line
 
 SUFFIXES = re.compile(r"(?i)(\.(ipynb|py|txt|json|zip|pdf|html?|docx?|md))+$")
 CODE = (".ipynb", ".py")
@@ -19,101 +23,134 @@ CLASS_SIZE = 5  # a folder with this many differently named notebooks is not one
 @dataclass(frozen=True)
 class Submission:
     student: str
-    uploads: tuple[Upload, ...]  # latest first
+    uploads: tuple[Upload, ...]  # in order of preference
     sender: Student | None = None  # as a platform has them
-    receipts: Mapping[str, Receipt] = field(default_factory=dict)  # by an upload's path
 
 
-def rival_names(submission: Submission, lab: str) -> list[str]:
+class Sent(NamedTuple):
+    student: Student
+    receipt: Receipt
+    upload: Upload
+    identified: bool = True  # or else the ID is a name that any student might give a file
+
+
+def gather(paths: Iterable[Path], lab: str) -> list[Submission]:
+    """Each student's files, latest first. `lab` is the lab's own file stem."""
+    by_student = defaultdict(list)
+    for sent in reversed(find_sent(paths, lab)):
+        by_student[sent.student.id].append(sent)
+    return [
+        Submission(id, tuple(sent.upload for sent in files), files[0].student)
+        for id, files in sorted(by_student.items())
+    ]
+
+
+def find_sent(paths: Iterable[Path], lab: str) -> list[Sent]:
+    """Every file that could be work, with its sender. A student's later files come last."""
+    paths = list(dict.fromkeys(paths))
+    found: list[Sent] = []
+    owned: list[tuple[str, Upload]] = []
+    for path in paths:
+        uploads = find_uploads(path)
+        found += (named := named_by_a_platform(uploads, lab))
+        owned += owners(strays(uploads, named), lab) if named else owners_in(path, uploads, lab)
+    found += told_apart(owned, lab)
+    if not found:
+        raise UsageError(f"There are no files in {', '.join(map(str, paths))}.")
+    found = [sent._replace(student=as_text(sent.student)) for sent in found]
+    require_one_platform(sent.student for sent in found)
+    warn_of_rivals(found, lab)
+    return sorted(found, key=order)
+
+
+def order(sent: Sent) -> tuple[object, ...]:
+    time = sent.receipt.submitted
+    return sent.receipt.serial, time.timestamp() if time else 0, recency(sent.upload)
+
+
+def as_text(student: Student) -> Student:
+    return Student(*map(one_line, astuple(student)))
+
+
+def named_by_a_platform(uploads: Sequence[Upload], lab: str) -> list[Sent]:
+    def contents(upload: Upload) -> bytes:
+        try:
+            return upload.read()
+        except Unreadable:
+            return b""
+
+    by_parts = {upload.parts: upload for upload in uploads}
+    files = {parts: partial(contents, upload) for parts, upload in by_parts.items()}
+    labels = recognise(Download(files, partial(is_generic, lab=lab)))
+    return [Sent(student, receipt, by_parts[parts]) for student, receipt, parts in labels]
+
+
+def could_be_work(upload: Upload) -> bool:
+    return upload.name.lower().endswith((*CODE, ".zip"))
+
+
+def strays(uploads: list[Upload], named: list[Sent]) -> list[Upload]:
+    """What a platform did not name is its own index or the like, unless it could be work."""
+    taken = {sent.upload.parts for sent in named}
+    return [upload for upload in uploads if upload.parts not in taken and could_be_work(upload)]
+
+
+def owners_in(path: Path, uploads: list[Upload], lab: str) -> list[tuple[str, Upload]]:
+    """A folder or zip in which no name is a student's may itself be named for one."""
+    found, name = list(owners(uploads, lab)), stem(path.resolve().name)
+    work = {owner for owner, upload in found if could_be_work(upload) and len(upload.parts) > 1}
+    anyones = 0 < len(work) < CLASS_SIZE and all(is_generic(owner, lab) for owner in work)
+    if anyones and not is_generic_folder(name, lab) and path.resolve() != Path.home():
+        return [(name, upload) for upload in uploads]
+    return found
+
+
+def told_apart(owned: list[tuple[str, Upload]], lab: str) -> Iterator[Sent]:
+    """When every file has one name, as with */mine.ipynb, the folders tell them apart."""
+    homes = defaultdict(set)
+    for owner, upload in owned:
+        homes[owner].add(home(upload))
+    for owner, upload in owned:
+        everyones = len(homes) == 1 and len(homes[owner]) > 2
+        if everyones or (len(homes[owner]) > 1 and is_generic(owner, lab)):
+            folder = stem(home(upload).name)
+            yield Sent(Student(folder), Receipt(), upload, not is_generic_folder(folder, lab))
+        else:
+            yield Sent(Student(owner), Receipt(), upload, not is_generic(owner, lab))
+
+
+def require_one_platform(students: Iterable[Student]) -> None:
+    platforms: dict[str, str] = {}
+    for student in (student for student in students if student.platform):
+        if (first := platforms.setdefault(student.id, student.platform)) != student.platform:
+            raise UsageError(
+                f"{first.title()} and {student.platform.title()} both have a student {student.id}, "
+                "who may be two people. Grade each platform's download in a course of its own."
+            )
+
+
+def warn_of_rivals(found: Iterable[Sent], lab: str) -> None:
     """Notebooks in one student's folder that are named as if they were different people's."""
-    if submission.sender and submission.sender.platform:
-        return []
-    names = {stem(u.name) for u in submission.uploads if u.name.lower().endswith(".ipynb")}
-    names = {re.sub(r"^Copy.of.| ?\(\d+\)$", "", name) for name in names}
-    rivals = sorted(n for n in names if not is_generic(n, lab) and submission.student not in n)
-    return rivals if len(rivals) > 1 else []
+    rivals = defaultdict(set)
+    for student, _, upload, _ in found:
+        if not student.platform and upload.name.lower().endswith(".ipynb"):
+            name = re.sub(r"^Copy.of.| ?\(\d+\)$", "", stem(upload.name))
+            if not is_generic(name, lab) and student.id not in name:
+                rivals[student.id].add(name)
+    for id, names in sorted(rivals.items()):
+        if len(names) > 1:
+            warn(
+                f"{', '.join(sorted(names))} are taken for attempts by one student, {id}. "
+                "If they are several students', give their folder or zip as a path of its own."
+            )
 
 
 def stem(name: str) -> str:
     return as_id(SUFFIXES.sub("", name) or name)
 
 
-def gather(paths: Iterable[Path], lab: str) -> list[Submission]:
-    """Each student's files. `lab` is the lab's own file stem, which names no student."""
-    paths = list(dict.fromkeys(paths))
-    sent: list[Sent] = []
-    owned: list[tuple[str, Upload]] = []
-    for uploads in map(find_uploads, paths):
-        known = recognise(uploads, partial(is_generic, lab=lab))
-        sent += known
-        owned += owners(strays(uploads, known) if known else uploads, lab)
-    homes = defaultdict(set)
-    for student, upload in owned:
-        homes[student].add(home(upload))
-    for student, upload in owned:
-        # When every file has one name, as with */mine.ipynb, the folders tell them apart.
-        everyones = len(homes) == 1 and len(homes[student]) > 2
-        shared = everyones or (len(homes[student]) > 1 and is_generic(student, lab))
-        sent.append(
-            Sent(Student(stem(home(upload).name) if shared else student), Receipt(), upload)
-        )
-    if not sent:
-        raise UsageError(f"There are no files in {', '.join(map(str, paths))}.")
-    by_student = defaultdict(list)
-    for one in sent:
-        by_student[one.student.id].append(one)
-    submissions = [submission_of(files) for _, files in sorted(by_student.items())]
-    for submission in submissions:
-        if rivals := rival_names(submission, lab):
-            warn(
-                f"{', '.join(rivals)} are taken for attempts by one student, {submission.student}. "
-                "If they are several students', give their folder or zip as a path of its own."
-            )
-    return submissions
-
-
-def strays(uploads: list[Upload], known: list[Sent]) -> list[Upload]:
-    """What a platform did not name is its own index or the like, unless it could be work."""
-    taken = {sent.upload.parts for sent in known}
-    return [
-        upload
-        for upload in uploads
-        if upload.parts not in taken and upload.name.lower().endswith((*CODE, ".zip"))
-    ]
-
-
-def submission_of(files: list[Sent]) -> Submission:
-    def order(sent: Sent) -> tuple[object, ...]:
-        time = sent.receipt.submitted
-        return sent.receipt.serial, time.timestamp() if time else 0, recency(sent.upload)
-
-    sender = files[0].student
-    for sent in files:
-        same_student(sender, sent.student)
-    files = sorted(files, key=order, reverse=True)
-    receipts = {sent.upload.path: sent.receipt for sent in files}
-    return Submission(sender.id, tuple(sent.upload for sent in files), sender, receipts)
-
-
-def same_student(one: Student, other: Student) -> None:
-    if one.platform and other.platform and one.platform != other.platform:
-        raise UsageError(
-            f"{one.platform.title()} and {other.platform.title()} both have a student {one.id}, "
-            "who may be two people. Grade each platform's download in a course of its own."
-        )
-
-
 def home(upload: Upload) -> Path:
     return Path(*upload.parts).absolute().parent
-
-
-def is_generic(name: str, lab: str) -> bool:
-    """Whether a name is the lab's, or one that any student might give a file."""
-    words = {*re.findall(r"[a-z]+", lab.lower()), "copy", "of", "untitled", "notebook", "final"}
-    words |= {"submission", "solution", "answers", "homework", "assignment", "new", "old", "v"}
-    words |= {"draft", "work", "my", "main", "hw", "backup"}
-    found = re.findall(r"[^\W\d_]+", name.lower())
-    return bool(found) and set(found) <= words
 
 
 def owners(uploads: list[Upload], lab: str, level: int = 1) -> Iterator[tuple[str, Upload]]:

@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.text import one_line
 
 MB = 1_000_000
 FILE_LIMIT = 150 * MB
@@ -32,7 +33,7 @@ class Upload:
 
     @property
     def name(self) -> str:
-        return Path(self.parts[-1]).name
+        return one_line(Path(self.parts[-1]).name)
 
     @property
     def path(self) -> str:

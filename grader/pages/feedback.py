@@ -1,63 +1,69 @@
 """A page for each student, and zips of them under the names that platforms match on."""
 
+import contextlib
 import io
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
+from grader.course.outputs import require_ours
 from grader.course.records import MarkSheet, Record
-from grader.pages.rendering import render
-
-# The others take no feedback in bulk. `prefix` is the platform's part of the downloaded name.
-UPLOAD_NAMES = {
-    "canvas": "{prefix}{lab}_feedback.html",
-    "moodle": "{prefix}/{lab}_feedback.html",
-    "brightspace": "{prefix}/{lab}_feedback.html",
-}
+from grader.pages.rendering import is_our_page, render
+from grader.platforms import PLATFORMS, platform_of
+from grader.writing import write_whole
 
 
 def page(sheet: MarkSheet, record: Record) -> bytes:
     """It is made from the student's record alone, which holds no solution."""
-    graded = record.status == "graded"
+    answers = record.answers.values()
     return render(
         "feedback.html",
         course=sheet.course.title,
         title=sheet.outline.title,
         questions=sheet.outline.questions,
         record=record,
-        answers=[a for a in record.answers.values() if graded or a.score is not None or a.comment],
-        file=record.attempt and Path(record.attempt.path).name,
+        final=mark_to_show(record),
+        answers=[
+            a for a in answers if record.has_verdicts or a.score is not None or a.by_hand.comment
+        ],
     )
 
 
-def page_path(sheet: MarkSheet, record: Record) -> Path:
+def mark_to_show(record: Record) -> float | None:
+    """A student is not told a mark that a late penalty may yet lower."""
+    return None if record.awaits_time else record.final_mark()
+
+
+def page_path(sheet: MarkSheet, folder: str) -> Path:
     """Where nbgrader keeps feedback."""
-    return folder(sheet) / record.folder / sheet.lab / f"{sheet.outline.stem}.html"
+    return sheet.course.folder / "feedback" / folder / sheet.lab / f"{sheet.outline.stem}.html"
 
 
 def zip_path(sheet: MarkSheet, platform: str) -> Path:
-    return folder(sheet) / f"{sheet.lab}_for_{platform}.zip"
+    return sheet.course.folder / "feedback" / f"{sheet.lab}_for_{platform}.zip"
 
 
-def folder(sheet: MarkSheet) -> Path:
-    return sheet.course.folder / "feedback"
-
-
-def upload_name(lab: str, record: Record) -> str | None:
-    """A file that came by e-mail has no prefix, but an earlier one of the student's may."""
-    pattern = UPLOAD_NAMES.get(record.student.platform)
-    prefixes = [attempt.receipt.prefix for attempt in record.attempts if attempt.receipt.prefix]
-    return pattern.format(prefix=prefixes[0], lab=lab) if pattern and prefixes else None
+def upload_names(sheet: MarkSheet) -> dict[str, list[str]]:
+    """By student. A file that came by e-mail has no prefix, but an earlier one of theirs may."""
+    ids, file = {record.student.id for record in sheet.records}, f"{sheet.lab}_feedback.html"
+    return {
+        r.student.id: platform_of(r.student.platform).feedback_names(
+            r.sender, r.recipients, file, ids
+        )
+        for r in sheet.records
+        if r.sender.prefix
+    }
 
 
 def files(sheet: MarkSheet) -> Iterator[tuple[Path, bytes]]:
     """Every page, then a zip for each platform."""
+    names = upload_names(sheet)
     uploads: dict[str, dict[str, bytes]] = defaultdict(dict)
     for record in sheet.records:
         html = page(sheet, record)
-        yield page_path(sheet, record), html
-        if name := upload_name(sheet.lab, record):
+        yield page_path(sheet, record.folder), html
+        for name in names.get(record.student.id, ()):
             uploads[record.student.platform][name] = html
     for platform, pages in uploads.items():
         yield zip_path(sheet, platform), zipped(pages)
@@ -69,3 +75,37 @@ def zipped(pages: Mapping[str, bytes]) -> bytes:
         for name, html in pages.items():
             archive.writestr(name, html)
     return data.getvalue()
+
+
+def is_our_zip(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return all(name.endswith("_feedback.html") for name in archive.namelist())
+
+
+def write_feedback(sheet: MarkSheet) -> None:
+    """Afterwards, feedback/ has no page of this lab but today's."""
+    folders = {record.folder for record in sheet.records}
+    for folder in folders:
+        require_ours(page_path(sheet, folder), is_our_page)
+    for platform in {record.student.platform for record in sheet.records}:
+        require_ours(zip_path(sheet, platform), is_our_zip)
+    on_disk = {path.parent.name for path in sheet.course.folder.glob(f"feedback/*/{sheet.lab}")}
+    discard(sheet, on_disk - folders)
+    for path, data in files(sheet):
+        write_whole(path, data)
+
+
+def discard(sheet: MarkSheet, folders: Collection[str]) -> list[Path]:
+    """These students' pages, and the zips, which hold copies. Returns what was removed."""
+    pages = (path for folder in folders for path in page_path(sheet, folder).parent.glob("*.html"))
+    zips = (zip_path(sheet, platform) for platform in PLATFORMS)
+    removed = [*filter(is_our_page, pages), *filter(is_our_zip, zips)]
+    for path in removed:
+        path.unlink()
+    for folder in folders:
+        with contextlib.suppress(OSError):  # something else is in it
+            for empty in page_path(sheet, folder).parents[:2]:
+                empty.rmdir()
+    return removed

@@ -2,10 +2,13 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 import jinja2
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
+
+from grader.text import number
 
 TEXT_LIMIT = 20_000  # characters of one answer
 # An asterisk within a word or between spaces is arithmetic, as in k*V or 2 ** n.
@@ -16,6 +19,7 @@ VERDICTS = {
     "crashed": "Crashed",
     "timeout": "Too slow",
     "used_reference": "Used the reference",
+    "undecided": "Undecided",
     "not_attempted": "Not attempted",
 }
 
@@ -32,10 +36,6 @@ def inline(text: str) -> Markup:
         return f"<{match.lastgroup}>{match[0][1:-1]}</{match.lastgroup}>"
 
     return Markup(INLINE.sub(tagged, str(escape(text))))
-
-
-def number(value: float) -> str:
-    return f"{round(value, 2):g}"
 
 
 def bounded(text: str) -> str:
@@ -56,6 +56,11 @@ def environment() -> jinja2.Environment:
     templates.filters |= {f.__name__: f for f in (markdown, inline, number, bounded)}
     templates.globals["verdicts"] = VERDICTS
     return templates
+
+
+def is_our_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"""content="default-src 'none'; style-src 'unsafe-inline'">""" in file.read(400)
 
 
 def render(template: str, **values: object) -> bytes:

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from grader.course.records import MarkSheet
-from grader.intake.platforms import Student
 from grader.labs.lab import Lab
-from grader.marking.results import Mark
+from grader.marking.results import FileStatus, Mark
 from grader.pages.fingerprints import lines_beside
-from grader.pages.rendering import number, render
+from grader.pages.rendering import render
 from grader.pages.similarity import Likeness, similar
+from grader.platforms.downloads import Student
+from grader.text import number
 
 Marks = Mapping[str, Mapping[str, Mark]]  # by student, then by function
 BINS = 12
@@ -80,17 +81,18 @@ class Report:
 
     def spread(self) -> Spread:
         records, functions = self.sheet.records, self.sheet.outline.functions
-        graded = [record for record in records if record.status == "graded"]
-        if all(record.score is not None for record in graded):
-            scores = [record.score for record in records if record.score is not None]
+        graded = [r for r in records if r.status == FileStatus.GRADED]
+        if all(record.final_mark() is not None for record in graded):
+            scores = [mark for record in records if (mark := record.final_mark()) is not None]
             return Spread(scores, self.sheet.max_score, final=True)
-        scores = [sum(record.answers[name].score or 0 for name in functions) for record in graded]
+        marks = [[record.answers[name].score for name in functions] for record in graded]
+        scores = [sum(mark or 0 for mark in theirs) for theirs in marks if None not in theirs]
         return Spread(scores, sum(self.sheet.points[name] for name in functions), final=False)
 
     def concerns(self) -> list[tuple[str, list[Student]]]:
         """Each once, with everyone whom it is about. Work that could not be graded comes first."""
         about: dict[str, list[Student]] = defaultdict(list)
-        for record in sorted(self.sheet.records, key=lambda record: record.status == "graded"):
+        for record in sorted(self.sheet.records, key=lambda r: r.status == FileStatus.GRADED):
             for concern in record.concerns:
                 about[concern].append(record.student)
         return list(about.items())
@@ -111,7 +113,7 @@ def report_on(sheet: MarkSheet, lab: Lab) -> Report:
     marks = {
         record.student.id: {name: a.mark for name, a in record.answers.items() if a.mark}
         for record in sheet.records
-        if record.status == "graded"
+        if record.has_verdicts
     }
     students = {record.student.id: record.student for record in sheet.records}
     return Report(sheet, lab, students, marks, similar(lab.exercises, marks))

@@ -116,4 +116,4 @@ def test_a_mark_typed_in_formgrader_reaches_the_export_and_markup_stays_text(wee
     assert [(row["student"], row["score"]) for row in week.rows()] == [("7", "7.5"), ("late", "")]
     week.regrade()
     why = week.records()["7"].answers["why"]
-    assert (why.score, why.comment) == (1.5, "Say why.")
+    assert (why.score, why.by_hand.comment) == (1.5, "Say why.")

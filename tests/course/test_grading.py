@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.course.files import with_folders
+from grader.course.folder_names import with_folders
 from tests.course.week import (
     CUT_SHORT,
     FILE,
@@ -243,8 +243,8 @@ def test_a_course_of_format_1_still_opens(week, tmp_path):
     db.close()
     marks = {"extended": 12, "late": 7.8, "overridden": 5, "unmarked": None, "unreadable": None}
     assert kept.marks() == marks
-    assert kept.records()["late"].answers["why"].comment == "Say why."
-    assert kept.records()["overridden"].override.reason == "Marked from a printout"
+    assert kept.records()["late"].answers["why"].by_hand.comment == "Say why."
+    assert kept.records()["overridden"].override.mark.reason == "Marked from a printout"
     assert "Marks that changed" not in kept.regrade().out and kept.marks() == marks
 
 

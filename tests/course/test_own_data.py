@@ -13,8 +13,10 @@ import pytest
 
 from benchmarks.labs import execute
 from grader.build.notebooks import Build
-from grader.course.folder import create_course, open_course
-from grader.course.own_data import corpus, documents
+from grader.course.contents import content_to_grade
+from grader.course.creating import create_course
+from grader.course.folder import open_course
+from grader.course.own_data import corpus, documents, prepare_data
 from grader.course.releasing import release
 from grader.course.settings import OwnTable
 from grader.errors import UsageError
@@ -117,7 +119,8 @@ def test_a_text_is_the_same_from_any_editor_and_must_be_long_enough(tmp_path):
 def course_with(folder, settings):
     path = create_course(folder).folder / "course.toml"
     path.write_text(f"{settings}\n{path.read_text()}")
-    return open_course(folder)
+    prepare_data(course := open_course(folder))
+    return course
 
 
 def test_time_limits_on_the_real_data_grow_with_a_larger_corpus(tmp_path, monkeypatch):
@@ -133,8 +136,7 @@ def test_lab01_runs_and_grades_on_a_courses_own_data_and_says_nothing_of_ours(tm
     (tmp_path / "mine.txt").write_text(synthetic_text())
     topics = 'topics = { file = "mine.csv", text = "Body", label = "Kind" }'
     course = course_with(tmp_path, f'corpus = "mine.txt"\n{topics}')
-    exam = load_exam(course.content, "lab01", course.seed)
-    _, *data = release(course, exam, workshop=True, data=False)
+    _, *data = release(course, "lab01", workshop=True, data=False).files
     assert sorted(path.suffix for path in data) == [".json", ".txt"]
 
     recorded = json.loads((tmp_path / "data/baselines.json").read_text())["lab01"]
@@ -147,11 +149,13 @@ def test_lab01_runs_and_grades_on_a_courses_own_data_and_says_nothing_of_ours(tm
         w for w in ("Shakespeare", "Jackets", "review", "225,598", "12.09", "6,463") if w in prose
     ] == []
     assert set(execute(build.notebook("instructor"), strict=True).figures) == set(recorded)
+    exam = load_exam(content_to_grade(course, "lab01"), "lab01", course.seed)
     assert graded(exam, build.text("instructor"))["score"] == 10
 
     settings = tmp_path / "course.toml"
     settings.write_text(settings.read_text().split("\n", 2)[2])
-    assert open_course(tmp_path).content.datasets()["reviews"].title.startswith("Women's")
+    content = content_to_grade(open_course(tmp_path), None)
+    assert content.datasets()["reviews"].title.startswith("Women's")
 
 
 @pytest.mark.skipif(not STAND_IN.exists(), reason="the arXiv stand-in is not beside the checkout")

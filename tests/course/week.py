@@ -15,8 +15,9 @@ from unittest import mock
 import pytest
 
 from grader.cli import main
-from grader.course.folder import create_course, open_course
-from grader.course.records import read_marks
+from grader.course.creating import create_course
+from grader.course.folder import open_course
+from grader.course.publishing import read_marks
 
 KEPT = Path(__file__).parent / "format_1"
 LAB, FILE = "lab21", "lab21_tiny_sums.ipynb"
@@ -92,7 +93,7 @@ class Week:
         return {r.student.id: r for r in read_marks(open_course(self.folder), LAB).records}
 
     def marks(self):
-        return {id: record.score for id, record in self.records().items()}
+        return {id: record.final_mark() for id, record in self.records().items()}
 
     def export(self, roster=None, *options):
         """What was said, and the file, if one was written."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.exports.rosters import is_about
+from grader.platforms.rosters import is_about
 from tests.course.week import CUT_SHORT, FILE, FOUR, LAB, SIX, TEN, ZERO, blackboard
 
 STRAYS = {"__MACOSX/._x.ipynb": "", ".DS_Store": "", "index.html": "<html>"}

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from grader.cli import app
-from grader.course.folder import create_course
+from grader.course.creating import create_course
 
 MANIFEST = """
 [numbers]

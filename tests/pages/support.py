@@ -3,14 +3,18 @@
 from pathlib import Path
 
 from benchmarks.synthetic import build_of
+from grader.course.attempts import Attempt
+from grader.course.counting import Counted
+from grader.course.facts import File, Findings, HandMark, Means, Outline
 from grader.course.folder import Course
+from grader.course.hand_marks import ByHand
 from grader.course.lateness import Lateness
-from grader.course.records import Answer, MarkSheet, Record
+from grader.course.records import AnswerMark, MarkSheet, Record
 from grader.course.settings import FORMAT, CourseSettings
-from grader.course.store import Attempt, Outline
-from grader.intake.platforms import Receipt, Student
-from grader.marking.results import Mark
+from grader.marking.results import Mark, Marking
 from grader.pages.report import report_on
+from grader.platforms.downloads import Receipt, Student
+from grader.platforms.platform import Sender
 
 POINTS = {"tokenize": 1.0, "prob": 3.0, "why": 0.0}
 ROUNDABOUT = """def prob(w, context, counts, k, vocab_size):
@@ -32,21 +36,31 @@ def passed(name, code="pass"):
     return Mark(name, "passed", 1, code=code)
 
 
-def answer(name, mark=None, **changes):
-    auto = mark.share * POINTS[name] if mark else 0.0
-    usual = {"points": POINTS[name], "text": "", "auto": auto, "manual": None, "extra": 0}
-    usual |= {"reason": "", "comment": "", "look_again": False}
-    return Answer(name, mark=mark, **usual | changes)
+def by_hand(score, out_of, reason="", comment=""):
+    mark = HandMark("", "", score, out_of, Means.OVERRIDE, "", reason)
+    return ByHand(None if score is None else mark, comment=comment)
 
 
-def record(id, *answers, name="", platform="", prefix="", file="work.ipynb", **changes):
+def answer(name, mark=None, manual=None, reason="", comment="", **changes):
+    usual = {"points": POINTS[name], "auto": mark.score(POINTS[name]) if mark else 0.0} | changes
+    return AnswerMark(
+        name, mark=mark, by_hand=by_hand(manual, usual["points"], reason, comment), **usual
+    )
+
+
+def record(id, *answers, name="", platform="", prefix="", file="work.ipynb", notes=(), **changes):
     """Full marks, except for the answers given."""
     right = [answer("tokenize", passed("tokenize")), answer("prob", passed("prob")), answer("why")]
-    attempt = Attempt(f"download.zip/{file}", "", "", "", Receipt(prefix), None, 0)
-    usual = {"status": "graded", "attempt": attempt, "attempts": (attempt,), "lateness": ON_TIME}
-    usual |= {"override": None, "notes": (), "concerns": ()}
+    student, receipt = Student(id, name, platform), Receipt(prefix)
+    attempt = Attempt(
+        File(student, ("d.zip", file), "", "", "", receipt, None), receipt, None, (), None
+    )
+    usual = {"status": "graded", "attempts": (attempt,), "lateness": ON_TIME} | changes
+    counted = Counted(attempt, None, Findings(Marking(usual["status"], notes=notes), {}))
     by_name = {a.name: a for a in [*right, *answers]}
-    return Record(Student(id, name, platform), f"f{id}", answers=by_name, **usual | changes)
+    return Record(
+        Sender(student, (name,), prefix), f"f{id}", counted=counted, answers=by_name, **usual
+    )
 
 
 def ungraded(id, status="unreadable", **changes):
@@ -56,7 +70,8 @@ def ungraded(id, status="unreadable", **changes):
 def sheet_of(*records, title="Synthetic"):
     course = Course(Path("course"), CourseSettings(format=FORMAT, title=title))
     functions = {"tokenize": 1.0, "prob": 3.0}
-    outline = Outline("Text as data", "lab01_stem", functions, {"why": f"**Why?** {title}"}, "")
+    questions = {"why": f"**Why?** {title}"}
+    outline = Outline("Text as data", "lab01_stem", functions, questions, (), "", "", None, ())
     return MarkSheet(course, "lab01", outline, POINTS, records)
 
 

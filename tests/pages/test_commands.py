@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from benchmarks.synthetic import build_of, notebook, variant
 from grader.cli import app
-from grader.course.folder import create_course
-from grader.course.records import read_marks
+from grader.course.creating import create_course
+from grader.course.publishing import read_marks
 
 LAB = "lab00"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.course.store import Extension, Override
+from grader.course.facts import Extension
 from grader.marking.results import Mark
 from grader.pages.feedback import files, page
-from tests.pages.support import ON_TIME, answer, passed, record, sheet_of, ungraded
+from tests.pages.support import ON_TIME, answer, by_hand, passed, record, sheet_of, ungraded
 
 
 def text_of(one):
@@ -49,8 +49,8 @@ def test_reasons_and_concerns_are_for_the_instructor_alone():
         record(
             "7",
             answer("prob", passed("prob"), manual=2, reason="PRIVATE"),
-            override=Override("", 1.0, "PRIVATE", None, ""),
-            lateness=replace(ON_TIME, extension=Extension(None, "PRIVATE", None)),
+            override=by_hand(1.0, 4.0, "PRIVATE"),
+            lateness=replace(ON_TIME, extension=Extension("7", None, "PRIVATE")),
             concerns=("PRIVATE",),
         )
     )

@@ -9,27 +9,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.text import number, one_line
 
 DELIMITERS = ",\t;"
-Cell = str | float | None
+Value = str | float | None
 
 
-def number(value: float) -> str:
-    return f"{value + 1e-9:.2f}".rstrip("0").rstrip(".")  # a half rounds up, as people expect
-
-
-def as_text(cell: Cell) -> str:
+def as_text(value: Value) -> str:
     """A spreadsheet would run text that starts like a formula."""
-    if not isinstance(cell, str):
-        return "" if cell is None else number(cell)
-    # One that splits on semicolons or tabs starts a cell after those, too.
-    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@])", r"\1'", cell)
+    if not isinstance(value, str):
+        return "" if value is None else number(value)
+    # One that splits on semicolons starts a cell after those, too.
+    return re.sub(r"(^|;)(?=[\s\"]*[-=+@])", r"\1'", one_line(value))
 
 
-def written(rows: Iterable[Sequence[Cell]], encoding: str = "utf-8") -> bytes:
+def written(rows: Iterable[Sequence[Value]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
-    return text.getvalue().encode(encoding, "replace")
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    return text.getvalue().encode()
 
 
 @dataclass(frozen=True)

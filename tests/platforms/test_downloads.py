@@ -1,15 +1,16 @@
 import re
 import zipfile
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
-from grader.intake.platforms import recognise
-from grader.intake.submissions import gather
-from grader.intake.uploads import Upload
+from grader.intake.submissions import find_sent, gather
+from grader.platforms.downloads import Download
+from grader.platforms.recognising import recognise
 
 LAB = "lab01_text_as_data"
 AT = "_attempt_2026-02-05-22-35-00"
@@ -26,8 +27,14 @@ def download(tmp_path):
     return read
 
 
+def receipts(submission):
+    """Latest first."""
+    sent = find_sent([Path(submission.uploads[0].parts[0])], LAB)
+    return [one.receipt for one in reversed(sent) if one.student.id == submission.student]
+
+
 def first_receipt(submission):
-    return submission.receipts[submission.uploads[0].path]
+    return receipts(submission)[0]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +116,7 @@ def test_names_that_only_look_like_canvas_keep_their_stems(download, names):
 
 def test_canvas_orders_files_by_number_and_keeps_late_with_its_file(download):
     [ann] = download("doe_12_999_b.ipynb", "doe_LATE_12_1000_a.ipynb").values()
-    assert [ann.receipts[upload.path].marked_late for upload in ann.uploads] == [True, False]
+    assert [receipt.marked_late for receipt in receipts(ann)] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -195,7 +202,7 @@ def test_two_platforms_with_one_id_are_not_taken_for_one_student(download):
 )
 def test_the_id_is_found_whatever_the_student_and_the_file_are_called(name, id, file, pattern):
     parts = "d.zip", pattern.format(name=name, id=id, file=f"{file}.ipynb")
-    [sent] = recognise([Upload(parts, datetime.min, bytes)], lambda n: bool(re.match(r"lab\d", n)))
+    [sent] = recognise(Download({parts: bytes}, lambda n: bool(re.match(r"lab\d", n))))
     assert sent.student.id == str(id)
 
 

@@ -1,31 +1,10 @@
-"""The course folder's lock, and the names of students' folders in it."""
+"""The names of students' folders, which are also their IDs in nbgrader."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-
-from filelock import FileLock, Timeout
-
-from grader.course.folder import Course
-from grader.errors import warn
+from collections.abc import Iterable, Mapping
 
 RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")  # on Windows
-
-
-@contextmanager
-def alone_in(course: Course) -> Iterator[None]:
-    """The system releases the lock when its holder dies, so a killed run leaves none behind."""
-    lock = FileLock(course.folder / ".lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        warn("another run is using this course. Waiting for it to finish.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def with_folders(known: Mapping[str, str], students: Iterable[str]) -> dict[str, str]:

@@ -4,7 +4,8 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.course.tables import number, readings, written
+from grader.tables import readings, written
+from grader.text import number
 
 CELLS = st.text('ab,;\t"\r\n é=', max_size=5)
 
@@ -33,7 +34,7 @@ def test_filling_a_cell_changes_no_other(tmp_path_factory, rows, delimiter, quot
 
 def test_text_never_starts_a_formula():
     row = ["=1+1", " @x", "\t-2", "a;+b", "a-b", 1.5, None]
-    assert written([row]) == b"'=1+1,' @x,'\t'-2,a;'+b,a-b,1.5,\r\n"
+    assert written([row]) == b"'=1+1,' @x,\\t-2,a;'+b,a-b,1.5,\r\n"
 
 
 def test_marks_are_rounded_as_people_round():

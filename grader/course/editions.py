@@ -1,0 +1,63 @@
+"""Copies of the labs' sources, so that a lab is graded as it was handed out."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.course.folder import EDITIONS, Course
+from grader.errors import GraderError
+from grader.labs.content import BASELINES, BUNDLED, MANIFEST, SOURCES, SWAPPED, Content
+from grader.writing import write_whole
+
+# Not Colab's versions, which follow the grader that is installed.
+PATTERNS = (
+    f"{SOURCES}/**/*.py",
+    f"{SOURCES}/**/*.toml",
+    "baselines/**/*.py",
+    BASELINES,
+    MANIFEST,
+    SWAPPED,
+)
+
+
+def sources_in(root: Path) -> dict[str, bytes]:
+    paths = [path for pattern in PATTERNS for path in root.glob(pattern)]
+    names = [path.relative_to(root).as_posix() for path in paths]
+    # Git may give them other line ends on another machine.
+    return {
+        name: (root / name).read_bytes().replace(b"\r\n", b"\n")
+        for name in sorted(names)
+        if "/." not in name
+    }
+
+
+def name_of(sources: Mapping[str, bytes]) -> str:
+    digests = [(name, hashlib.sha256(data).hexdigest()) for name, data in sources.items()]
+    return hashlib.sha256(repr(digests).encode()).hexdigest()[:12]
+
+
+def keep_edition(course: Course, root: Path) -> str:
+    """Returns its name, which is a digest: labs that were released alike share one copy."""
+    sources = sources_in(root)
+    folder = course.folder / EDITIONS / name_of(sources)
+    held = sources_in(folder)
+    for name, data in sources.items():
+        if held.get(name) != data:
+            write_whole(folder / name, data)
+    return folder.name
+
+
+def edition_folder(course: Course, lab: str, name: str) -> Path:
+    folder = course.folder / EDITIONS / name
+    if name_of(sources_in(folder)) != name and name_of(sources_in(BUNDLED)) == name:
+        keep_edition(course, BUNDLED)
+    if name_of(sources_in(folder)) != name:
+        raise GraderError(
+            f"{folder} is the course's copy of {lab} as it was handed out, and is missing or has "
+            f"been changed. Restore it from a backup, or adopt today's with `grader release {lab}`."
+        )
+    return folder
+
+
+def is_own(course: Course, lab: str) -> bool:
+    return lab in Content((course.folder,)).labs()

@@ -1,0 +1,79 @@
+"""Whether an edit to a course's own lab costs marks to work that is right for the handout."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from grader.course.editions import edition_folder, is_own, name_of, sources_in
+from grader.course.facts import EditAccepted, Findings, Grading
+from grader.course.folder import Course
+from grader.course.grading import Graded, graded
+from grader.course.ledger import Ledger
+from grader.errors import GraderError
+from grader.labs.content import BUNDLED, Content
+from grader.marking.exam import Exam, load_exam
+from grader.marking.grading import Settings
+from grader.runtime.fetching import DataError
+
+
+def unaccepted_edit(course: Course, ledger: Ledger) -> EditAccepted | None:
+    """What would accept the course's own sources, if they may not be those of the handout."""
+    if not (handout := ledger.outline and ledger.outline.handout):
+        return None
+    edit = EditAccepted(name_of(sources_in(course.folder)))
+    edited = edit.own != handout.own if handout.own else is_own(course, ledger.lab)
+    return edit if edited and edit not in ledger.every(EditAccepted) else None
+
+
+def shares(findings: Findings) -> dict[str, float | None]:
+    return {mark.name: mark.share for mark in findings.marking.marks}
+
+
+def losses(
+    course: Course, ledger: Ledger, exam: Exam, results: Sequence[Graded], settings: Settings
+) -> dict[str, list[str]]:
+    """By student, the functions that earn less than on the handout, and have not until now."""
+    suspects = [
+        (result, names) for result in results if (names := newly_short(ledger, exam, result))
+    ]
+    before = on_the_handout(course, ledger, exam, [result for result, _ in suspects], settings)
+    found = {}
+    for (result, names), old in zip(suspects, before, strict=True):
+        new = shares(result.findings)
+        # A function that the handout did not ask for is lost too.
+        if old and (lost := [n for n in names if (old.get(n, 1) or 0) > (new.get(n) or 0)]):
+            found[result.job.student] = lost
+    return found
+
+
+def on_record(ledger: Ledger, result: Graded) -> Mapping[str, float | None]:
+    every = ledger.about(result.job.student, Grading)
+    same = [grading for grading in every if grading.counted == result.grading.counted]
+    return shares(ledger.findings(same[-1].findings)) if same else {}
+
+
+def newly_short(ledger: Ledger, exam: Exam, result: Graded) -> list[str]:
+    old, new = on_record(ledger, result), shares(result.findings)
+    earned = {name: share for name in exam.points if (share := new.get(name, 0)) is not None}
+    return [
+        name for name, share in earned.items() if share < (1 if (s := old.get(name)) is None else s)
+    ]
+
+
+def on_the_handout(
+    course: Course, ledger: Ledger, exam: Exam, results: Sequence[Graded], settings: Settings
+) -> Iterator[Mapping[str, float | None]]:
+    """Where the handout's sources cannot be had, the marks on record stand in for them."""
+    outline, handed_out = ledger.outline, None
+    if results and outline and outline.handout and outline.handout.own:
+        with contextlib.suppress(GraderError, DataError):
+            roots = (
+                edition_folder(course, exam.lab, n) for n in (outline.handout.own, outline.edition)
+            )
+            handed_out = load_exam(Content((*roots, BUNDLED)), exam.lab, course.seed)
+    if not handed_out:
+        return (on_record(ledger, result) for result in results)
+    if replace(handed_out, key="") == replace(exam, key=""):  # the edit was to something else
+        return (shares(result.findings) for result in results)
+    again = graded(course, handed_out, [r.job for r in results], settings, lambda done, _: done)
+    return (shares(result.findings) for result in again)

@@ -1,0 +1,110 @@
+"""Marking with the version of a lab that the course holds, and recording what comes of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from grader.course import registering, store
+from grader.course.assignments import has_assignment
+from grader.course.contents import content_with
+from grader.course.editions import keep_edition
+from grader.course.edits import losses, unaccepted_edit
+from grader.course.facts import Fact
+from grader.course.folder import Course
+from grader.course.gradebook import opened
+from grader.course.grading import Graded, Job, Progress, graded
+from grader.course.ledger import Ledger
+from grader.course.publishing import Standing, publish
+from grader.course.registering import Registration
+from grader.errors import GraderError
+from grader.labs.content import BUNDLED, Content
+from grader.marking.exam import Exam, load_exam
+from grader.marking.grading import Settings
+
+
+@dataclass(frozen=True)
+class Options:
+    settings: Settings = field(default_factory=Settings)
+    accept_edits: bool = False
+    progress: Progress = lambda results, _: results
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """The lab as this course grades it. It is loaded only if there is something to mark."""
+
+    course: Course
+    ledger: Ledger  # as the command found it
+    options: Options
+
+    @cached_property
+    def edition(self) -> str:
+        outline = self.ledger.outline
+        return outline.edition if outline else keep_edition(self.course, BUNDLED)
+
+    @cached_property
+    def content(self) -> Content:
+        return content_with(self.course, self.ledger.lab, self.edition)
+
+    @cached_property
+    def exam(self) -> Exam:
+        return load_exam(self.content, self.ledger.lab, self.course.seed)
+
+    @cached_property
+    def registration(self) -> Registration | None:
+        """None if the outline on record, and nbgrader's copy of it, are up to date."""
+        course, exam, old = self.course, self.exam, self.ledger.outline
+        if old and old.key == registering.key_of(course, exam):
+            with opened(course) as db:
+                known = has_assignment(db, exam.lab)
+            if known and registering.source_path(course, exam.lab, exam.stem).exists():
+                return None
+        functions, handout = (
+            registering.functions_of(course, exam, old),
+            old.handout if old else None,
+        )
+        made = registering.registration(
+            course, self.content, exam, functions, self.edition, handout
+        )
+        registering.require_hand_marks_kept(self.ledger, made.outline)
+        return made
+
+    def mark_and_record(
+        self,
+        facts: Sequence[Fact],
+        jobs: Sequence[Job],
+        folders: Mapping[str, str],
+        *,
+        register: bool,
+    ) -> Standing:
+        course, ledger, lab = self.course, self.ledger, self.ledger.lab
+        made = self.registration if register else None
+        results, accepted = self.marked(jobs) if jobs else ([], [])
+        news = [r for r in results if r.grading != r.job.latest(ledger)]
+        with opened(course) as db:
+            if made:
+                registering.record(db, lab, made)
+            store.add_folders(db, folders)
+            store.add_findings(db, lab, (result.findings for result in news))
+            store.add(db, lab, [*facts, *accepted, *(result.grading for result in news)])
+        if made:
+            registering.write_source(course, ledger, made)
+        return publish(course, lab)
+
+    def marked(self, jobs: Sequence[Job]) -> tuple[list[Graded], list[Fact]]:
+        course, ledger, options = self.course, self.ledger, self.options
+        hidden = (course.folder, *options.settings.hidden)
+        settings = replace(options.settings, cache=course.cache / ledger.lab, hidden=hidden)
+        results = list(graded(course, self.exam, jobs, settings, options.progress))
+        if not (edit := unaccepted_edit(course, ledger)):
+            return results, []
+        if options.accept_edits:
+            return results, [edit]
+        if lost := losses(course, ledger, self.exam, results, settings):
+            lines = "".join(f"\n  {id}: {', '.join(names)}" for id, names in lost.items())
+            raise GraderError(
+                f"Students hold another version of {ledger.lab}, and these answers earn more on "
+                f"that handout than they would now:{lines}\nNo mark was changed, and nothing was "
+                "stored. Undo the edit to the lab, or run this again with --accept-edits."
+            )
+        return results, []

@@ -1,0 +1,130 @@
+"""Keeping a running formgrader in step with the course. nbgrader_config.py calls `attach`.
+
+On its own, formgrader holds one database session for as long as it runs, so it goes on showing
+old points, and cuts each mark down to them without a word.
+"""
+
+import contextlib
+import functools
+import json
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from nbgrader.server_extensions.formgrader.apihandlers import GradeHandler
+from nbgrader.server_extensions.formgrader.base import BaseHandler
+from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
+from sqlalchemy import text
+
+from grader.course import store
+from grader.course.deriving import mark_sheet
+from grader.course.facts import HandMark, Means
+from grader.course.folder import GRADEBOOK, SETTINGS, Course, open_course
+from grader.course.gradebook import PATIENCE, opened
+from grader.course.mirror import cell_of, mirror
+from grader.errors import GraderError
+
+Handler = Any  # nbgrader has no types
+mirrored: dict[tuple[Path, str], object] = {}  # by course and lab: what was last shown of it
+on_screen: dict[str, str] = {}  # by submitted notebook: the file that its page was loaded with
+
+
+@functools.cache  # the configuration is read again and again
+def attach() -> None:
+    BaseHandler.prepare = in_step(BaseHandler.prepare)
+    SubmissionHandler.get = noting_the_file(SubmissionHandler.get)
+    GradeHandler.put = minding_old_pages(GradeHandler.put)
+
+
+def course_of(handler: Handler) -> Course | None:
+    folder = Path(handler.coursedir.root)
+    is_ours = (folder / SETTINGS).exists() and (folder / GRADEBOOK).exists()
+    return open_course(folder) if is_ours and handler.current_user else None
+
+
+def refresh(handler: Handler) -> None:
+    """Marks that this moves are listed by the next command."""
+    try:
+        if not (course := course_of(handler)):
+            return
+        session = handler.gradebook.db
+        session.rollback()  # it forgets all that it has read
+        session.execute(text(f"PRAGMA busy_timeout = {PATIENCE * 1000}"))
+        with opened(course) as db:
+            latest = db.execute("SELECT lab, max(id) FROM grader_fact GROUP BY lab").fetchall()
+            states = {(course.folder, lab): (id, course.settings) for lab, id in latest}
+            for (_, lab), state in states.items():
+                if (
+                    mirrored.get((course.folder, lab)) != state
+                    and (ledger := store.load(db, lab)).outline
+                ):
+                    mirror(db, mark_sheet(course, ledger), ledger)
+        mirrored.update(states)
+    except (GraderError, OSError) as error:  # such as a slip in course.toml: marking can go on
+        handler.log.warning(str(error))
+
+
+def in_step(prepare: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+    async def prepared(handler: Handler, **options: Any) -> None:
+        await prepare(handler, **options)
+        refresh(handler)
+
+    return prepared
+
+
+def file_shown(handler: Handler, notebook: Any) -> str:
+    query = text("SELECT file FROM grader_shown WHERE lab = :lab AND folder = :folder")
+    whose = {"lab": notebook.assignment.assignment.name, "folder": notebook.student.id}
+    return str(handler.gradebook.db.execute(query, whose).scalar() or "")
+
+
+def noting_the_file(get: Callable[[Handler, str], None]) -> Callable[[Handler, str], None]:
+    def got(handler: Handler, id: str) -> None:
+        get(handler, id)
+        with contextlib.suppress(GraderError):
+            if course_of(handler):
+                notebook = handler.gradebook.find_submission_notebook_by_id(id)
+                on_screen[id] = file_shown(handler, notebook)
+
+    return got
+
+
+def minding_old_pages(put: Callable[[Handler, str], None]) -> Callable[[Handler, str], None]:
+    def saved(handler: Handler, id: str) -> None:
+        put(handler, id)
+        with contextlib.suppress(GraderError):
+            if course := course_of(handler):
+                grade, sent = handler.gradebook.find_grade_by_id(id), handler.get_json_body()
+                points = sent.get("max_score", grade.max_score)
+                amend(course, handler, grade, points)
+                refresh(handler)
+                handler.clear()  # the page keeps its old points, so that it must be reloaded
+                handler.write(json.dumps(grade.to_dict() | {"max_score": points}))
+
+    return saved
+
+
+def amend(course: Course, handler: Handler, grade: Any, points: float) -> None:
+    """A page that was loaded before a change still has the old points, or the old file."""
+    shown = file_shown(handler, grade.notebook)
+    seen, score = on_screen.get(grade.notebook.id, shown), grade.manual_score
+    if score is None or (points == grade.max_score and seen == shown):
+        return
+    known = points == grade.max_score or (points and not score)  # a 0 means the same on any points
+    lab, folder = grade.notebook.assignment.assignment.name, grade.student.id
+    with opened(course) as db:
+        ledger = store.load(db, lab)
+        students = [id for id, its in ledger.folders.items() if its == folder]
+        if outline := ledger.outline:
+            cells = {
+                cell_of(outline, name): name for name in (*outline.functions, *outline.questions)
+            }
+            out_of = points if known else None
+            store.add(
+                db,
+                lab,
+                (
+                    HandMark(id, cells[grade.name], score, out_of, Means.FORMGRADER, seen)
+                    for id in students
+                ),
+            )

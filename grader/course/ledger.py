@@ -1,0 +1,82 @@
+"""One lab's facts, oldest first, and which of them stand."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+from grader.course.facts import (
+    Delivery,
+    Fact,
+    Findings,
+    Grading,
+    Outline,
+    Regrade,
+    StudentFact,
+    Withdrawal,
+    Worksheet,
+)
+
+Kind = TypeVar("Kind", bound=Fact)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    lab: str
+    facts: tuple[Fact, ...]
+    findings: Callable[[str], Findings]  # by digest
+    folders: Mapping[str, str] = field(default_factory=dict)  # each student's ID in nbgrader
+
+    def plus(self, facts: Iterable[Fact]) -> "Ledger":
+        return replace(self, facts=(*self.facts, *facts))
+
+    def every(self, kind: type[Kind]) -> list[Kind]:
+        return [fact for fact in self.facts if isinstance(fact, kind)]
+
+    def about(self, student: str, kind: type[Kind]) -> list[Kind]:
+        return [fact for fact in self.by_student.get(student, ()) if isinstance(fact, kind)]
+
+    @cached_property
+    def by_student(self) -> dict[str, list[StudentFact]]:
+        found = defaultdict(list)
+        for fact in self.every(StudentFact):
+            found[fact.student].append(fact)
+        return dict(found)
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        return next(reversed(self.every(Outline)), None)
+
+    @cached_property
+    def deliveries(self) -> list[Delivery]:
+        """Less what was withdrawn."""
+        standing = {delivery.id: delivery for delivery in self.every(Delivery)}
+        for withdrawal in (w for w in self.every(Withdrawal) if w.of in standing):
+            delivery, paths = standing[withdrawal.of], set(withdrawal.paths)
+            left = tuple(file for file in delivery.files if paths and file.path not in paths)
+            standing[delivery.id] = replace(delivery, files=left)
+        return [delivery for delivery in standing.values() if delivery.files]
+
+    @cached_property
+    def worksheets(self) -> list[Worksheet]:
+        withdrawn = {withdrawal.of for withdrawal in self.every(Withdrawal)}
+        standing = {delivery.id for delivery in self.deliveries}
+        return [
+            worksheet
+            for worksheet in self.every(Worksheet)
+            if worksheet.id not in withdrawn
+            and (not worksheet.along_with or standing.intersection(worksheet.along_with))
+        ]
+
+    @cached_property
+    def gradings(self) -> dict[str, list[Grading]]:
+        """By student, less those that a regrade has outdated."""
+        found: dict[str, list[Grading]] = defaultdict(list)
+        for fact in self.facts:
+            if isinstance(fact, Grading):
+                found[fact.student].append(fact)
+            elif isinstance(fact, Regrade):
+                for gradings in found.values():
+                    gradings[:] = [grading for grading in gradings if grading.key == fact.key]
+        return dict(found)

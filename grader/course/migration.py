@@ -1,0 +1,271 @@
+"""From a gradebook of format 1, which kept each student's latest state, to facts.
+
+All of it is one transaction, after a backup. If it is killed, the next command starts it again.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from grader.course import facts, store
+from grader.course.assignments import ASSIGNMENT, NOTEBOOK
+from grader.course.creating import configure_tools
+from grader.course.deriving import mark_sheet
+from grader.course.editions import keep_edition
+from grader.course.folder import GRADEBOOK, Course
+from grader.course.mirror import cell_of
+from grader.course.moves import take_moves
+from grader.course.outputs import fingerprint
+from grader.course.settings import LabSettings
+from grader.course.store import Db, as_json, digest_of
+from grader.course.triggers import watch_formgrader
+from grader.errors import warn
+from grader.intake.submissions import as_text
+from grader.labs.content import BUNDLED
+from grader.marking.results import Marking
+from grader.platforms.downloads import Receipt, Student
+from grader.text import one_line
+from grader.writing import write_whole
+
+BACKUP = f"{GRADEBOOK}.format-1"
+Entry = TypeVar("Entry")
+TYPED = f"""JOIN base_cell cell ON cell.id = typed.cell_id
+    JOIN submitted_notebook notebook ON notebook.id = typed.notebook_id
+    JOIN submitted_assignment submission
+        ON submission.id = notebook.assignment_id AND submission.assignment_id = {ASSIGNMENT}"""
+
+
+# Format 1's entries, under the names that it stored them by.
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    stem: str
+    functions: Mapping[str, float]
+    questions: Mapping[str, str]
+    workshop: bool = False
+    reveals: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class OldFile:
+    path: str
+    kept: str
+    problem: str
+    digest: str
+    receipt: Receipt
+    dated: datetime
+    delivery: int = 0
+    forgotten: bool = False
+
+
+@dataclass(frozen=True)
+class Dossier:
+    student: Student
+    attempts: tuple[OldFile, ...] = ()
+
+
+@dataclass(frozen=True)
+class Graded:
+    considered: tuple[int, ...]
+    counted: int
+    marking: Marking
+    written: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class OldOverride:
+    name: str
+    score: float | None
+    reason: str
+    made: datetime
+    digest: str
+
+
+@dataclass(frozen=True)
+class OldExtension:
+    due: datetime | None
+    reason: str
+    made: datetime
+
+
+@dataclass(frozen=True)
+class Decisions:
+    overrides: tuple[OldOverride, ...] = ()
+    extensions: tuple[OldExtension, ...] = ()
+
+
+@dataclass(frozen=True)
+class Folders:
+    by_student: Mapping[str, str] = field(default_factory=dict)
+
+
+def migrate(db: Db, course: Course) -> None:
+    with closing(sqlite3.connect(course.folder / GRADEBOOK)) as reader:
+        write_whole(course.folder / BACKUP, reader.serialize())
+    rows = db.execute("SELECT lab, kind, student, json FROM grader_entry").fetchall()
+    db.execute("DROP TABLE grader_entry")
+    store.create_tables(db)
+    labs: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+    for lab, *entry in rows:
+        labs[lab].append(tuple(entry))
+    folders = OldLab(db, course, "", labs.pop("", []), {}).load(Folders).get("", Folders())
+    by_student = {one_line(id): folder for id, folder in folders.by_student.items()}
+    store.add_folders(db, by_student)
+    for lab, entries in labs.items():
+        OldLab(db, course, lab, entries, by_student).convert()
+    watch_formgrader(db)
+    configure_tools(course.folder)
+    warn(f"{GRADEBOOK} was brought up to this grader's format. The old one is kept as {BACKUP}.")
+
+
+@dataclass(frozen=True)
+class OldLab:
+    db: Db
+    course: Course
+    lab: str
+    entries: list[tuple[str, str, str]]  # kind, student, JSON
+    folders: Mapping[str, str]
+
+    def load(self, kind: type[Entry]) -> dict[str, Entry]:
+        return {
+            one_line(id): store.parsed(kind, text, f"the {name} of {self.lab} {id} in grader_entry")
+            for name, id, text in self.entries
+            if name == kind.__name__
+        }
+
+    def convert(self) -> None:
+        db, lab, decisions = self.db, self.lab, self.load(Decisions)
+        extensions = [(id, e) for id, made in decisions.items() for e in made.extensions]
+        store.add(
+            db, lab, (facts.Extension(id, e.due, e.reason, time=e.made) for id, e in extensions)
+        )
+        if not (old := self.load(Outline).get("")):
+            return
+        outline, dossiers, graded = self.outline(old), self.load(Dossier), self.load(Graded)
+        counted = {id: dossiers[id].attempts[g.counted].digest for id, g in graded.items()}
+        findings = {id: findings_of(one) for id, one in graded.items()}
+        points = self.points(outline)
+        store.add_findings(db, lab, findings.values())
+        store.add(db, lab, [outline, *self.deliveries(dossiers)])
+        store.add(
+            db, lab, (grading_of(id, g, dossiers[id], findings[id]) for id, g in graded.items())
+        )
+        store.add(db, lab, list(self.by_hand(outline, points, decisions, counted)))
+        db.executemany(
+            "INSERT INTO grader_shown VALUES (?, ?, ?, '')",
+            [(lab, self.folders[id], counted.get(id, "")) for id in dossiers],
+        )
+        # What was last told was on these points, so any change since then will be listed.
+        settings = self.course.settings
+        then = settings.labs.get(lab, LabSettings()).model_copy(update={"points": points})
+        course = replace(self.course, settings=settings.model_copy(update={"labs": {lab: then}}))
+        take_moves(db, mark_sheet(course, store.load(db, lab)))
+
+    def outline(self, old: Outline) -> facts.Outline:
+        """Format 1 kept no copy of the labs, so today's stand in for those that were released."""
+        folder, name = self.course.folder, f"{old.stem}.ipynb"
+        notebooks = [folder / step / self.lab / name for step in ("release", "source")]
+        data = [p for p in folder.glob(f"release/{self.lab}/*") if p.is_file() and p.name != name]
+        ours = [p for p in notebooks if p.is_file() and b'"text_as_data"' in p.read_bytes()]
+        prints = {path: fingerprint(path.read_bytes()) for path in ours + data}
+        released = prints.get(notebooks[0])
+        return facts.Outline(
+            *(old.title, old.stem, old.functions, old.questions, old.reveals),
+            key="",
+            edition=keep_edition(self.course, BUNDLED),
+            handout=facts.Handout(old.workshop, "", released, {}) if released else None,
+            wrote=tuple(prints.values()),
+            time=self.written(notebooks[0].relative_to(folder).as_posix()),
+        )
+
+    def written(self, relative: str) -> datetime:
+        """Format 1 kept few times, but its files have theirs."""
+        path = self.course.folder / relative
+        return (
+            datetime.fromtimestamp(path.stat().st_mtime, UTC)
+            if path.is_file()
+            else datetime.now(UTC)
+        )
+
+    def points(self, outline: facts.Outline) -> dict[str, float]:
+        """Those that formgrader last showed, and the hand marks were given on."""
+        query = f"""SELECT name, max_score FROM base_cell JOIN grade_cells USING (id)
+            WHERE notebook_id = {NOTEBOOK}"""
+        held = dict(self.db.execute(query, {"lab": self.lab}))
+        own = {**outline.functions, **dict.fromkeys(outline.questions, 0.0)}
+        chosen = self.course.settings.labs.get(self.lab, LabSettings()).points
+        return {n: held.get(cell_of(outline, n), chosen.get(n, own[n])) for n in own}
+
+    def deliveries(self, dossiers: Mapping[str, Dossier]) -> Iterator[facts.Fact]:
+        """It numbered each student's own, so one delivery here has everyone's first, and so on."""
+        rounds: dict[int, list[tuple[OldFile, facts.File]]] = defaultdict(list)
+        for dossier in dossiers.values():
+            for old in dossier.attempts:
+                where = tuple(old.path.split("/")), old.kept, old.problem, old.digest
+                file = facts.File(as_text(dossier.student), *where, old.receipt, old.dated)
+                rounds[old.delivery].append((old, file))
+        for _, files in sorted(rounds.items()):
+            time = min(self.written(old.kept) for old, _ in files)
+            for forgotten in (False, True):
+                if some := tuple(file for old, file in files if old.forgotten == forgotten):
+                    yield (delivery := facts.Delivery("", some, time=time))
+                    yield from [facts.Withdrawal(delivery.id, time=time)] * forgotten
+
+    def by_hand(
+        self,
+        outline: facts.Outline,
+        points: Mapping[str, float],
+        decisions: Mapping[str, Decisions],
+        counted: Mapping[str, str],
+    ) -> Iterator[facts.Fact]:
+        """nbgrader's tables have the last word on an answer, and the overrides have the reasons."""
+        students = {folder: id for id, folder in self.folders.items()}
+        names = {cell_of(outline, name): name for name in points}
+        last: dict[tuple[str, str], facts.HandMark] = {}
+        for id, made in decisions.items():
+            for o in made.overrides:
+                out_of = points.get(o.name, 0.0) if o.name else sum(points.values())
+                means, why = facts.Means.OVERRIDE, o.reason
+                last[id, o.name] = facts.HandMark(
+                    id, o.name, o.score, out_of, means, o.digest, why, time=o.made
+                )
+                yield last[id, o.name]
+        query = f"""SELECT student_id, cell.name, manual_score, extra_credit, needs_manual_grade
+            FROM grade typed {TYPED}"""
+        for folder, cell, score, extra, unresolved in self.db.execute(query, {"lab": self.lab}):
+            id, name = students.get(folder, folder), names.get(cell, cell)
+            file, was = "" if unresolved else counted.get(id, ""), last.get((id, name))
+            if was and was.score == score:
+                if score is not None and (was.file == counted.get(id)) == bool(unresolved):
+                    yield replace(was, file=file)
+            elif was or score is not None:
+                yield facts.HandMark(
+                    id, name, score, points.get(name), facts.Means.FORMGRADER, file
+                )
+            if extra:
+                yield facts.ExtraCredit(id, name, extra)
+        query = f"""SELECT student_id, cell.name, manual_comment FROM comment typed {TYPED}
+            WHERE manual_comment != ''"""
+        for folder, cell, text in self.db.execute(query, {"lab": self.lab}):
+            yield facts.Comment(students.get(folder, folder), cell, text)
+
+
+def findings_of(graded: Graded) -> facts.Findings:
+    """Less a note that called the file which counted the latest, even when it was not."""
+    notes = tuple(note for note in graded.marking.notes if "the latest that is" not in note)
+    return facts.Findings(replace(graded.marking, notes=notes), graded.written)
+
+
+def grading_of(
+    id: str, graded: Graded, dossier: Dossier, findings: facts.Findings
+) -> facts.Grading:
+    digests = [dossier.attempts[arrival].digest for arrival in graded.considered]
+    considered, counted = tuple(dict.fromkeys(digests)), dossier.attempts[graded.counted].digest
+    ahead = dict.fromkeys(
+        considered[: considered.index(counted)], "could not be graded as this lab"
+    )
+    return facts.Grading(id, considered, counted, digest_of(as_json(findings)), "", ahead)

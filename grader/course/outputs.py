@@ -1,0 +1,43 @@
+"""Telling the files that a command made from those that it must leave alone."""
+
+import contextlib
+import hashlib
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.course.folder import ATTEMPTS, EDITIONS, GRADEBOOK, SEED, SETTINGS, Course
+from grader.course.settings import OwnTable
+from grader.errors import UsageError
+
+# What a course is made of, and release/, which students get.
+COURSES_OWN = (GRADEBOOK, SETTINGS, SEED, ATTEMPTS, EDITIONS, "nbgrader_config.py", ".gitignore")
+FOLDERS = ("source", "release", "submitted", "autograded", "notebooks", "baselines", "data")
+
+
+def fingerprint(data: bytes) -> str:
+    """A notebook's is of its cells' text, which opening and running it does not change."""
+    with contextlib.suppress(ValueError, LookupError, TypeError):
+        data = ascii(["".join(cell["source"]) for cell in json.loads(data)["cells"]]).encode()
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def require_ours(path: Path, is_ours: Callable[[Path], bool], advice: str = "Move it away") -> None:
+    if path.is_file() and path.stat().st_size and not is_ours(path):
+        raise UsageError(
+            f"{path} exists, and this command did not make it, or it has been edited since. "
+            f"It was left as it is. {advice}, and run the command again."
+        )
+
+
+def require_free(course: Course, out: Path, is_ours: Callable[[Path], bool]) -> None:
+    """For a path that the instructor chose."""
+    target, settings = out.resolve(), course.settings
+    data = [settings.corpus, settings.topics.file if isinstance(settings.topics, OwnTable) else ""]
+    top = target.relative_to(course.folder).parts[:1] if course.folder in target.parents else ()
+    taken = [name.lower() for name in top]
+    if any(
+        name in FOLDERS or name.startswith(GRADEBOOK) or name in COURSES_OWN for name in taken
+    ) or any(target == (course.folder / name).resolve() for name in data if name):
+        raise UsageError(f"{out} is among the course's own files. Choose another --out.")
+    require_ours(out, is_ours, "Choose another --out")

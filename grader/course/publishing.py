@@ -1,0 +1,42 @@
+"""How every command ends, or starts if it only reads: with the marks as they now stand."""
+
+from dataclasses import dataclass
+
+from grader.course import store
+from grader.course.deriving import mark_sheet, nothing_graded
+from grader.course.folder import Course
+from grader.course.gradebook import opened
+from grader.course.ledger import Ledger
+from grader.course.mirror import mirror
+from grader.course.moves import Move, take_moves
+from grader.course.records import MarkSheet
+
+
+@dataclass(frozen=True)
+class Standing:
+    ledger: Ledger
+    sheet: MarkSheet
+    moves: list[Move]  # for the command to list
+
+
+def publish(course: Course, lab: str) -> Standing:
+    """It adds no fact. If a command is killed before this, the next one does it."""
+    course.require(lab)
+    with opened(course) as db:
+        ledger = store.load(db, lab)
+        sheet = mark_sheet(course, ledger)
+        mirror(db, sheet, ledger)
+        return Standing(ledger, sheet, take_moves(db, sheet))
+
+
+def read_marks(course: Course, lab: str) -> MarkSheet:
+    """It writes nothing."""
+    course.require(lab)
+    with opened(course) as db:
+        return require_work(mark_sheet(course, store.load(db, lab)))
+
+
+def require_work(sheet: MarkSheet) -> MarkSheet:
+    if not sheet.records:
+        raise nothing_graded(sheet.lab)
+    return sheet

@@ -1,0 +1,175 @@
+"""The commands that can change which file counts: `grade`, `forget` and `extend`.
+
+Each adds all of its facts at its end, in one transaction, so a killed run changes no mark. Its
+markings stay in the cache, and the next run has only the rest to do.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from grader.course import store
+from grader.course.attempts import handed_in
+from grader.course.deliveries import Intake, receive, withdrawals
+from grader.course.deriving import mark_sheet, nothing_graded
+from grader.course.examiner import Examiner, Options
+from grader.course.facts import Delivery, Extension, Fact, Regrade
+from grader.course.folder import Course
+from grader.course.gradebook import create_gradebook, opened, read_ledger
+from grader.course.grading import is_settled, jobs_for
+from grader.course.ledger import Ledger
+from grader.course.locking import alone_in
+from grader.course.publishing import Standing
+from grader.course.records import Record
+from grader.course.students import as_typed, find, nobody
+from grader.course.worksheets import read_worksheet
+from grader.errors import UsageError, warn
+from grader.platforms.downloads import Student
+from grader.platforms.rosters import Roster
+
+NOBODYS = "Any student might call a file that, so it was not graded. Give it with --student ID."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    standing: Standing
+    students: Collection[str]  # whom the command was about
+    deliveries: Sequence[Delivery] = ()  # that it took in, or withdrew
+    problems: Sequence[tuple[str, str]] = ()  # whose, and what; beside those on record
+    outdated: int = 0  # how many others were graded with another version of the lab
+
+    @property
+    def records(self) -> list[Record]:
+        return [r for r in self.standing.sheet.records if r.student.id in self.students]
+
+
+def grade(
+    course: Course,
+    lab: str,
+    paths: Sequence[Path],
+    options: Options,
+    student: str | None = None,
+    roster: Roster | None = None,
+) -> Outcome:
+    """With no paths and no roster, everyone's kept files are graded again."""
+    if student is not None and not paths:
+        raise UsageError("--student says whose a file is, so give the file too.")
+    options = replace(options, settings=replace(options.settings, hidden=tuple(paths)))
+    with alone_in(course):
+        before = read_ledger(course, lab)
+        if not paths and not before.deliveries:
+            raise nothing_graded(lab)
+        examiner = Examiner(course, before, options)
+        exam, made = examiner.exam, examiner.registration
+        create_gradebook(course)
+        intake = Intake([], before.folders, [])
+        if paths:
+            sender = None if student is None else sender_named(before, student)
+            intake = receive(course, before, paths, exam.stem, sender)
+        known = {delivery.id for delivery in before.deliveries}
+        facts: list[Fact] = [d for d in intake.deliveries if d.id not in known]
+        ledger = replace(before, folders=intake.folders).plus([made.outline] if made else [])
+        problems = [(path, NOBODYS) for path in intake.nobodys]
+        if roster:
+            sheet = mark_sheet(course, ledger.plus(facts))
+            reading = read_worksheet(sheet, ledger.plus(facts), roster, intake.deliveries)
+            facts += [reading.worksheet] * bool(
+                reading.worksheet.stamps or reading.worksheet.recipients
+            )
+            labels = {record.student.id: record.student.label for record in sheet.records}
+            problems += reading.problems
+            problems += [
+                (labels[id], f"This student {p}.") for id, p in reading.matches.unplaced.items()
+            ]
+        elif not paths and any(g.key != exam.key for gs in before.gradings.values() for g in gs):
+            facts.append(Regrade(exam.key))
+
+        ledger = ledger.plus(facts)
+        ids = {file.student.id for delivery in intake.deliveries for file in delivery.files}
+        everyone = handed_in(ledger, None if roster or not paths else ids)
+        jobs = [
+            job
+            for job in jobs_for(course, ledger, everyone)
+            if not job.latest(ledger)
+            or not (paths or roster)
+            or (job.student in ids and not is_settled(job, ledger, exam, options.settings))
+        ]
+        standing = examiner.mark_and_record(facts, jobs, intake.folders, register=True)
+    gradings = [record.counted.grading for record in standing.sheet.records]
+    outdated = sum(grading.key != exam.key for grading in gradings if grading)
+    return Outcome(standing, ids or everyone.keys(), intake.deliveries, problems, outdated)
+
+
+def sender_named(ledger: Ledger, asked: str) -> Student:
+    """One who is not known starts a new record."""
+    students = [work.student for work in handed_in(ledger).values()]
+    if found := find(students, ledger.folders, asked):
+        return found
+    if students:
+        warn(f"{nobody(students, ledger.lab, asked)} This is kept as a new student's work.")
+    return Student(as_typed(asked))
+
+
+def forget(
+    course: Course, lab: str, paths: Sequence[Path], options: Options, student: str | None = None
+) -> Outcome:
+    """Withdraw one delivery for each path."""
+    with alone_in(course):
+        ledger = before = read_ledger(course, lab)
+        if student is not None:
+            students = [work.student for work in handed_in(ledger).values()]
+            if not (found := find(students, ledger.folders, student)):
+                raise UsageError(nobody(students, lab, student))
+            student = found.id
+        for path in dict.fromkeys(paths):
+            if not (found_here := withdrawals(ledger, path, student)):
+                raise UsageError(
+                    f"{path} does not count for {lab}: it was never graded, or is forgotten "
+                    f"already. Nothing was changed. `grader history {lab} STUDENT` lists a "
+                    "student's deliveries."
+                )
+            ledger = ledger.plus(found_here)
+        left = {delivery.id: set(delivery.files) for delivery in ledger.deliveries}
+        gone = [
+            replace(delivery, files=files)
+            for delivery in before.deliveries
+            if (files := tuple(f for f in delivery.files if f not in left.get(delivery.id, ())))
+        ]
+        ids = {file.student.id for delivery in gone for file in delivery.files}
+        ids |= {
+            s.student for w in before.worksheets if w not in ledger.worksheets for s in w.stamps
+        }
+        return Outcome(
+            settle(course, before, ledger.facts[len(before.facts) :], ids, options), ids, gone
+        )
+
+
+def extend(
+    course: Course, lab: str, student: str, due: datetime | None, reason: str, options: Options
+) -> Outcome | None:
+    """None if the lab has no record yet. An extension waits for work under that very ID."""
+    course.require(lab)
+    with alone_in(course):
+        create_gradebook(course)
+        ledger = read_ledger(course, lab)
+        found = find((w.student for w in handed_in(ledger).values()), ledger.folders, student)
+        id = found.id if found else as_typed(student)
+        extension = Extension(id, due and course.local(due), reason)
+        if not ledger.outline:
+            with opened(course) as db:
+                store.add(db, lab, [extension])
+            return None
+        return Outcome(settle(course, ledger, [extension], {id}, options), {id})
+
+
+def settle(
+    course: Course, before: Ledger, facts: Sequence[Fact], ids: Collection[str], options: Options
+) -> Standing:
+    """Record the facts, with a grading of any file that they bring to count."""
+    ledger = before.plus(facts)
+    mark_sheet(course, ledger, only=())  # a fault in course.toml stops the command here
+    jobs = [
+        job for job in jobs_for(course, ledger, handed_in(ledger, ids)) if not job.latest(ledger)
+    ]
+    return Examiner(course, before, options).mark_and_record(facts, jobs, {}, register=bool(jobs))

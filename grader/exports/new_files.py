@@ -1,0 +1,70 @@
+"""Exports with no roster: our own table, or the least that a platform's import takes."""
+
+import contextlib
+import re
+from pathlib import Path
+
+from grader.course.records import MarkSheet, Record
+from grader.errors import UsageError
+from grader.exports.export import Export
+from grader.platforms.downloads import Student
+from grader.platforms.platform import GradesPlatform
+from grader.platforms.recognising import read_roster
+from grader.tables import Value, readings, written
+
+HEADS = "student name status score max_score late_penalty submitted".split()
+UNTIMED = "Any late penalty is still to be taken: the time is in the platform's roster."
+
+
+def plain(sheet: MarkSheet, out_of: float | None) -> Export:
+    export = Export(sheet, out_of)
+    rows: list[list[Value]] = [[*HEADS, *sheet.points, "notes"]]
+    for record in sheet.records:
+        student, time = record.student, record.lateness.submitted
+        marks = export.mark(record), out_of or sheet.max_score, record.penalty
+        rows.append([student.id, student.name, record.status, *marks, str(time or "")])
+        rows[-1] += [*(answer.score for answer in record.answers.values()), notes_on(record)]
+    export.data = written(rows)
+    return export
+
+
+def notes_on(record: Record) -> str:
+    by_hand = [record.override.mark, *(answer.by_hand.mark for answer in record.answers.values())]
+    reasons = [
+        ": ".join(filter(None, ["Override", m.answer, m.reason])) for m in by_hand if m and m.reason
+    ]
+    return " ".join([*record.concerns, *reasons, *[UNTIMED] * record.awaits_time])
+
+
+def for_platform(
+    sheet: MarkSheet, platform: GradesPlatform, title: str | None, out_of: float | None
+) -> Export:
+    export, total = Export(sheet, out_of), out_of or sheet.max_score
+    title = title or f"{re.sub(r'^lab0*(?=[0-9])', 'Lab ', sheet.lab)}: {sheet.outline.title}"
+    rows = platform.header(title, total)
+    for record in sheet.records:
+        members = members_of(record, platform)
+        if record.awaits_time:
+            export.leave_out(record, "Left out, since the work may be late: use --roster")
+        elif not (members and all(platform.row(member, None, total) for member in members)):
+            export.leave_out(record, f"Left out, with no ID for {platform.title}: use --roster")
+        else:
+            rows += filter(None, (platform.row(m, export.mark(record), total) for m in members))
+    export.data = written(rows)
+    return export
+
+
+def members_of(record: Record, platform: GradesPlatform) -> tuple[Student, ...]:
+    if record.recipients:
+        return record.recipients.members
+    is_its = record.student.platform == platform.name
+    return () if is_its and platform.may_be_a_group(record.student) else (record.student,)
+
+
+def holds_grades(path: Path) -> bool:
+    """Whether a file is what an export writes, so that the next one may replace it."""
+    with contextlib.suppress(UsageError):
+        return any(t.rows and t.rows[0][: len(HEADS)] == HEADS for t in readings(path)) or bool(
+            read_roster(path)
+        )
+    return False

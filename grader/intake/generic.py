@@ -1,0 +1,35 @@
+"""Names that anyone might give a file or a folder, and so are no student's."""
+
+import re
+
+OF_FILES = """
+    copy of untitled notebook final submission solution solutions answer answers homework assignment
+    new old v version draft work my mine main hw backup lab exercise exercises completed finished
+    solved graded colab helper helpers utils the
+""".split()
+OF_FOLDERS = """
+    download downloads desktop documents drive home tmp temp inbox mail email attachments archive
+    submissions submitted assignments notebooks labs files file responses upload uploads export
+    class course students section week late extra more all in release source
+""".split()
+COPY_OF = re.compile(r"(?i)^([ck][oó]pi[ae] \w+ )+")  # as Colab writes it in other languages
+
+
+def is_generic(name: str, lab: str) -> bool:
+    """`lab` is the lab's own file stem."""
+    return is_made_of(name, lab, OF_FILES) and not has_a_student_number(name, lab)
+
+
+def is_generic_folder(name: str, lab: str) -> bool:
+    return not name or is_made_of(name, lab, OF_FILES + OF_FOLDERS)
+
+
+def is_made_of(name: str, lab: str, usual: list[str]) -> bool:
+    found = re.findall(r"[^\W\d_]+", COPY_OF.sub("", name).lower())
+    return bool(found) and set(found) <= {*re.findall(r"[a-z]+", lab.lower()), *usual}
+
+
+def has_a_student_number(name: str, lab: str) -> bool:
+    """As in lab01_4711; but a date, with any time after it, is no student's number."""
+    undated = re.sub(r"(?<!\d)20\d\d([-_.]?[01]\d[-_.]?[0-3]\d([-_T ][-_.\d]*)?)?(?!\d)", "", name)
+    return any(digits not in lab for digits in re.findall(r"[0-9]{3,}", undated))
