@@ -10,7 +10,7 @@ from grader.marking.exam import Exam
 from grader.marking.replay import Replay
 from grader.marking.tries import StatementStopped, Try, try_answer
 from grader.runtime.faults import Fault
-from grader.runtime.judging import Status, Verdict, excused
+from grader.runtime.judging import UNDEFINED, Status, Verdict, excused
 from grader.runtime.probing import Outcome
 from grader.sandbox.launcher import Sandbox
 from grader.sandbox.process import SandboxFault
@@ -121,16 +121,15 @@ class Replayer:
         verdict, statements = tried.verdict, self.work.statements
         if verdict and verdict.status in (Status.PASSED, Status.NOT_ATTEMPTED):
             return tried
-        lacks_a_name = not verdict or verdict.error.startswith("NameError")
         for position, outcome in tried.failures.items():
             statement = statements[position]
-            if position in plan.scratch or (is_opaque(statement) and not lacks_a_name):
+            if position in plan.scratch or (is_opaque(statement) and not tried.lacks_a_name):
                 continue
             if verdict and plan.name in statement.uses and statement.kind == "other":
                 continue  # it failed in using the answer
             # The notebook had a provided cell's variable, unless its own output says otherwise.
             lacked = is_data_work(statement) and plan.name not in self.work.shown_failed
-            if outcome.fault or (lacked and lacks_a_name):
+            if outcome.fault or (lacked and tried.lacks_a_name):
                 line, error = statement.source.partition("\n")[0], outcome.detail.partition("\n")[0]
                 evidence = f"It needs a statement that could not run here:\n  {line[:100]}\n{error}"
                 return replace(
@@ -138,6 +137,6 @@ class Replayer:
                 )
         raised = [o for i, o in tried.failures.items() if plan.name in statements[i].binds]
         if not verdict and raised:
-            evidence = f"Defining it failed:\n{raised[-1].detail}"
+            evidence = f"{UNDEFINED}\n{raised[-1].detail}"
             return replace(tried, verdict=Verdict(Status.CRASHED, evidence, error=raised[-1].error))
         return tried
