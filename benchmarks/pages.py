@@ -52,7 +52,7 @@ def store_class(folder: Path, size: int) -> None:
         store.add_folders(db, {id: id for id in work})
         store.add_findings(db, LAB, every)
         store.add(db, LAB, [Delivery("class.zip", tuple(files)), *gradings])
-    publish(course, LAB)
+        publish(db, course, LAB)
 
 
 def measure() -> None:

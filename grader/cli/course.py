@@ -211,12 +211,11 @@ def override(
     from grader.cli.runs import print_change
     from grader.course import decisions
     from grader.course.folder import open_course
-    from grader.course.publishing import publish
 
     if (mark is None) != remove or not reason.strip():
         raise UsageError("Give either a MARK or --remove, and a --reason that is not empty.")
-    id = decisions.override(opened := open_course(course), lab, student, answer, mark, reason)
-    print_change(publish(opened, lab), id, overridden=not answer)
+    id, standing = decisions.override(open_course(course), lab, student, answer, mark, reason)
+    print_change(standing, id, overridden=not answer)
 
 
 @app.command()

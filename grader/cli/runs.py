@@ -11,7 +11,7 @@ from grader.cli.marks import print_concerns, print_results
 from grader.course.clashes import clashes
 from grader.course.folder import Course
 from grader.course.moves import Move, shown
-from grader.course.publishing import Standing, publish, require_work
+from grader.course.publishing import Standing, require_work, standing_of
 from grader.course.records import MarkSheet, Record
 from grader.errors import printable, warn
 from grader.intake.uploads import Upload
@@ -38,7 +38,7 @@ def about_moves(moves: Iterable[Move], heading: str = "Marks that changed:") -> 
 
 def current_marks(course: Course, lab: str) -> Standing:
     """For a command that only reads: course.toml or formgrader may have moved some."""
-    standing = publish(course, lab)
+    standing = standing_of(course, lab)
     say(*about_moves(standing.moves, "Marks that changed since the last command:"))
     require_work(standing.sheet)
     return standing

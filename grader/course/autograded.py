@@ -59,6 +59,13 @@ def notebook_path(sheet: MarkSheet, step: str, folder: str) -> Path:
     return sheet.course.folder / step / folder / sheet.lab / f"{sheet.outline.stem}.ipynb"
 
 
+def date_of(sheet: MarkSheet, folder: str) -> str:
+    try:
+        return str(notebook_path(sheet, "autograded", folder).stat().st_mtime_ns)
+    except FileNotFoundError:
+        return ""
+
+
 def write_notebooks(sheet: MarkSheet, record: Record, ours: Collection[str]) -> None:
     """`ours` are the digests of the files that the course has a copy of."""
     shown = autograded(sheet, record.counted.findings)

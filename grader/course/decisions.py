@@ -8,14 +8,15 @@ from grader.course.deriving import mark_sheet, nothing_graded
 from grader.course.facts import HandMark, Means
 from grader.course.folder import Course
 from grader.course.gradebook import opened
+from grader.course.publishing import Standing, publish
 from grader.course.students import find, nobody
 from grader.errors import UsageError, warn
 
 
 def override(
     course: Course, lab: str, asked: str, answer: str, score: float | None, reason: str
-) -> str:
-    """Of one answer's mark, or else of the final one. None withdraws it. Returns the student."""
+) -> tuple[str, Standing]:
+    """Of one answer's mark, or else of the final one. None withdraws it."""
     course.require(lab)
     with opened(course) as db:
         ledger = store.load(db, lab)
@@ -43,4 +44,4 @@ def override(
         store.add(
             db, lab, [HandMark(student.id, answer, score, most, Means.OVERRIDE, file, reason)]
         )
-    return student.id
+        return student.id, publish(db, course, lab)

@@ -87,9 +87,10 @@ class Examiner:
             store.add_folders(db, folders)
             store.add_findings(db, lab, (result.findings for result in news))
             store.add(db, lab, [*facts, *accepted, *(result.grading for result in news)])
-        if made:
-            registering.write_source(course, ledger, made)
-        return publish(course, lab)
+            standing = publish(db, course, lab)
+            if made:
+                registering.write_source(course, ledger, made)
+        return standing
 
     def marked(self, jobs: Sequence[Job]) -> tuple[list[Graded], list[Fact]]:
         course, ledger, options = self.course, self.ledger, self.options

@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
+from nbgrader.api import MissingEntry
 from nbgrader.server_extensions.formgrader.apihandlers import GradeHandler
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
@@ -80,11 +81,13 @@ def file_shown(handler: Handler, notebook: Any) -> str:
 
 def noting_the_file(get: Callable[[Handler, str], None]) -> Callable[[Handler, str], None]:
     def got(handler: Handler, id: str) -> None:
-        get(handler, id)
-        with contextlib.suppress(GraderError):
-            if course_of(handler):
+        with contextlib.suppress(GraderError, MissingEntry):
+            if course := course_of(handler):
                 notebook = handler.gradebook.find_submission_notebook_by_id(id)
+                mirrored.pop((course.folder, notebook.assignment.assignment.name), None)
+                refresh(handler)  # in case a run was killed while it wrote this page
                 on_screen[id] = file_shown(handler, notebook)
+        get(handler, id)
 
     return got
 

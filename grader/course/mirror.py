@@ -93,15 +93,15 @@ def write_pages(db: Db, sheet: MarkSheet, records: Sequence[Record], ledger: Led
     ours = {file.digest for delivery in ledger.every(Delivery) for file in delivery.files}
     outline = sheet.outline
     layout = digest_of(repr((outline.title, outline.stem, outline.questions, sheet.points)))
-    present = {path.parts[-3] for path in sheet.course.folder.glob(f"autograded/*/{sheet.lab}/*")}
     for record in records:
         grading, time = record.counted.grading, stored(record.lateness.submitted)
         file, findings = (grading.counted, grading.findings) if grading else ("", "")
         page = digest_of(repr((layout, file, findings, time)))
-        if shown.pop(record.folder, None) != page or record.folder not in present:
+        # With its date, since a killed run may have written one that was never recorded.
+        if shown.pop(record.folder, None) != page + autograded.date_of(sheet, record.folder):
             autograded.write_notebooks(sheet, record, ours)
             autograded.write_timestamp(sheet, record.folder, time)
-            row = sheet.lab, record.folder, file, page
+            row = sheet.lab, record.folder, file, page + autograded.date_of(sheet, record.folder)
             db.execute("INSERT OR REPLACE INTO grader_shown VALUES (?, ?, ?, ?)", row)
     for folder in shown:
         autograded.remove_notebooks(sheet, folder, ours)

@@ -10,6 +10,7 @@ from grader.course.ledger import Ledger
 from grader.course.mirror import mirror
 from grader.course.moves import Move, take_moves
 from grader.course.records import MarkSheet
+from grader.course.store import Db
 
 
 @dataclass(frozen=True)
@@ -19,14 +20,18 @@ class Standing:
     moves: list[Move]  # for the command to list
 
 
-def publish(course: Course, lab: str) -> Standing:
-    """It adds no fact. If a command is killed before this, the next one does it."""
+def publish(db: Db, course: Course, lab: str) -> Standing:
+    """It adds no fact. A command that does calls this in the same transaction."""
+    ledger = store.load(db, lab)
+    sheet = mark_sheet(course, ledger)
+    mirror(db, sheet, ledger)
+    return Standing(ledger, sheet, take_moves(db, sheet))
+
+
+def standing_of(course: Course, lab: str) -> Standing:
     course.require(lab)
     with opened(course) as db:
-        ledger = store.load(db, lab)
-        sheet = mark_sheet(course, ledger)
-        mirror(db, sheet, ledger)
-        return Standing(ledger, sheet, take_moves(db, sheet))
+        return publish(db, course, lab)
 
 
 def read_marks(course: Course, lab: str) -> MarkSheet:

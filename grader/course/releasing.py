@@ -59,13 +59,12 @@ def release(course: Course, lab: str, *, workshop: bool, data: bool) -> Released
 
         earlier = keep_earlier(course, path, handout)
         create_gradebook(course)
-        if outline != ledger.outline:
-            with opened(course) as db:
-                registering.record(db, lab, replace(made, outline=outline))
-        registering.write_source(course, ledger, made)
-        for file, contents in files.items():
-            write_whole(file, contents)
-        standing = publish(course, lab)
+        with opened(course) as db:
+            registering.record(db, lab, replace(made, outline=outline))
+            standing = publish(db, course, lab)
+            registering.write_source(course, ledger, made)
+            for file, contents in files.items():
+                write_whole(file, contents)
     changes = list(differences(ledger.outline, outline)) if ledger.outline else []
     old = ledger.outline and ledger.outline.handout
     superseded = bool(old and (changes or (old.workshop == workshop and old.notebook != prints[0])))

@@ -76,9 +76,11 @@ def stamp_for(
     stamp, known = Stamp(work.student.id, delivery, time), attempt.receipt.submitted
     if not time:
         return None if known or attempt.stamped else stamp
-    if known:  # a file keeps its time, whatever the student has added since
-        return NEWER if time > known and delivery not in together else None
     others = [t for a in downloaded if delivery not in a.deliveries and (t := a.receipt.submitted)]
+    if known and delivery not in together:
+        return NEWER if time > known else None
+    if known:  # a file keeps its time, unless the student has gone back to it from a later one
+        return stamp if known < max(others, default=known) < time else None
     if time in others or (delivery not in together and any(time < other for other in others)):
         return OLDER
     received = next(d.time for d in ledger.deliveries if d.id == delivery)

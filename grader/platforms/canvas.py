@@ -7,7 +7,7 @@ from os.path import commonprefix
 from pathlib import Path
 
 from grader.platforms.downloads import Download, Label, Parts, Receipt, Student, outer
-from grader.platforms.people import words
+from grader.platforms.people import squashed, words
 from grader.platforms.platform import GradesPlatform, Recipients, Sender, login
 from grader.platforms.rosters import Column, Layout, Roster
 from grader.tables import Value
@@ -29,7 +29,7 @@ class Canvas(GradesPlatform):
     )
     layout = Layout(
         ids=("ID", "SIS User ID", "SIS Login ID", "Integration ID"),
-        names=("Student",),
+        names=("Student", "FirstName", "LastName"),
         required=("SIS User ID", "SIS Login ID", "Section", "Student"),
         marks=r"(?P<title>.*?)\s*\((?P<id>\d+)\)",
         source="Grades > Export",
@@ -60,6 +60,11 @@ class Canvas(GradesPlatform):
             if ("points", "possible") in map(words, labels):
                 return roster.table.cell(row, column.index)
         return ""
+
+    def is_name_of(self, roster: Roster, row: int, name: str) -> bool:
+        """A download runs the words together, and may have more of them than the gradebook."""
+        within = all(word in squashed(name) for word in words(roster.name(row)))
+        return within or super().is_name_of(roster, row, name)
 
     def header(self, title: str, out_of: float) -> list[list[Value]]:
         return [

@@ -98,13 +98,8 @@ def as_person(roster: Roster, rows: set[int]) -> Claim:
 def as_named(roster: Roster, sender: Sender, rows: set[int]) -> Claim:
     """An ID counts only where the name does not contradict it."""
     platform = WITH_GRADES[roster.platform]
-    agreeing = {
-        row
-        for row in rows
-        if any(
-            agree(platform.name_of(roster, row, n), roster.name(row)) for n in sender.names or [""]
-        )
-    }
+    names = sender.names or [""]
+    agreeing = {row for row in rows if any(platform.is_name_of(roster, row, n) for n in names)}
     if rows and not agreeing:
         return Claim(set(), f"has the ID of {roster.label(min(rows))}, but another name")
     return as_person(roster, agreeing)

@@ -67,10 +67,10 @@ class Moodle(GradesPlatform):
                 return replace(roster, translated=roster.translated | {"Group": place})
         return roster
 
-    def name_of(self, roster: Roster, row: int, name: str) -> str:
+    def is_name_of(self, roster: Roster, row: int, name: str) -> bool:
         """With anonymous marking, a download calls everyone Participant."""
         word = roster.value(row, "Identifier").rstrip("0123456789")
-        return "" if squashed(name) == squashed(word) else name
+        return squashed(name) == squashed(word) or super().is_name_of(roster, row, name)
 
     def columns_for(self, roster: Roster, lab: str, title: str) -> list[Column]:
         return roster.columns

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.platforms.downloads import Download, Label, Student
+from grader.platforms.people import agree
 from grader.platforms.rosters import Column, Layout, Roster, is_about
 from grader.tables import Table, Value
 
@@ -104,9 +105,9 @@ class GradesPlatform(Platform, ABC):
         """The same, where its download may hold no ID that its roster has."""
         return [set() for _ in senders]
 
-    def name_of(self, roster: Roster, row: int, name: str) -> str:
-        """The part of a name from a download that should agree with this row."""
-        return name
+    def is_name_of(self, roster: Roster, row: int, name: str) -> bool:
+        """Whether a name from a download agrees with this row's. A missing name agrees with any."""
+        return agree(name, roster.name(row))
 
     @abstractmethod
     def header(self, title: str, out_of: float) -> list[list[Value]]:

@@ -55,8 +55,10 @@ def test_under_a_cutoff_the_attempt_that_was_on_time_counts(week):
     week.configure(DUE + CUTOFF)
     week.grade({blackboard("ann"): SIX, blackboard("ann", TIMES["month"]): TEN})
     assert week.marks() == {"ann": 6}
-    assert f"Run `grader grade {LAB}`" in week.run("extend", "ann", "2026-05-01").out
-    assert week.regrade().status == 0 and week.marks() == {"ann": 10}
+    assert "ann: 6 -> 10" in week.run("extend", "ann", "2026-05-01").out
+    assert "ann: 10 -> 6" in week.run("extend", "ann", "--remove").out
+    week.configure(DUE.replace("03-07", "05-01") + CUTOFF)
+    assert "ann: 6 -> 10" in week.export()[0].out
 
 
 def test_canvas_late_is_listed_and_costs_nothing(week):
@@ -102,7 +104,7 @@ def test_unreadable_work_can_be_given_a_final_mark(week):
     assert week.export()[0].status == 0 and week.marks() == {"ann": 7}
     week.run("override", "ann", "--remove", "--reason", "Wrong student")
     assert week.marks() == {"ann": None}
-    assert week.sql("SELECT count(*) FROM submitted_assignment") == [(1,)]
+    assert week.sql("SELECT count(*) FROM submitted_assignment") == [(0,)]
 
 
 def test_a_written_answer_with_points_holds_the_mark_until_it_is_marked(week):

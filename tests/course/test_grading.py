@@ -2,9 +2,7 @@ import json
 import os
 import random
 import re
-import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
 
@@ -17,20 +15,16 @@ from tests.course.week import (
     CUT_SHORT,
     FILE,
     FOUR,
-    KEPT,
     LAB,
+    NEEDS_A_MODULE,
     OTHER_LAB,
     SIX,
     TEN,
     ZERO,
-    Week,
     blackboard,
     new_week,
-    work,
     zipped,
 )
-
-NEEDS_A_MODULE = work(double="__import__('no_such_module').double(x)")
 
 
 def test_grade_needs_no_release_and_prints_the_json(week, tmp_path):
@@ -58,7 +52,7 @@ def test_what_cannot_be_graded_is_no_zero_anywhere(week):
         "other": ("wrong_lab", ""),
         "zero": ("graded", "0"),
     }
-    assert week.sql("SELECT id FROM student") == [("zero",)]
+    assert week.sql("SELECT id FROM student") == [("module",), ("zero",)]
 
 
 @pytest.mark.parametrize("later", [CUT_SHORT, OTHER_LAB, "%PDF"])
@@ -74,7 +68,7 @@ def test_a_mark_that_a_resubmission_failed_to_replace_is_flagged(week, later):
 def test_a_grader_error_withdraws_the_old_mark(week):
     week.grade({"ann.ipynb": SIX})
     assert "ann: 6 -> no mark" in week.grade({"ann.ipynb": NEEDS_A_MODULE}, day=2).out
-    assert week.sql("SELECT DISTINCT auto_score, needs_manual_grade FROM grade") == [(None, 1)]
+    assert week.sql("SELECT auto_score FROM grade WHERE needs_manual_grade") == [(None,)]
 
 
 def test_a_worse_resubmission_counts_and_leaves_everyone_else_alone(week):
@@ -202,14 +196,14 @@ def test_a_killed_run_changes_no_mark_and_the_next_finishes(week, tmp_path):
     week.grade({"ann.ipynb": SIX, "bo.ipynb": SIX})
     week.run("override", "bo", 1, "--answer", "square", "--reason", "Nearly")
     download = zipped(tmp_path / "new.zip", {"ann.ipynb": TEN, "cy.ipynb": FOUR}, day=2)
-    for steps in [4, 12, *random.Random(0).sample(range(15, 45), 2)]:
+    for steps in [4, 12, *random.Random(0).sample(range(15, 40), 2)]:
         trial = week.copy(tmp_path / str(steps))
         arguments = [steps, "grade", LAB, download, "--no-sandbox", "--course", trial.folder]
         run = subprocess.run([sys.executable, "-c", KILLED, *map(str, arguments)], check=False)
         assert run.returncode == -signal.SIGKILL
-        records = trial.records()
-        assert {"cy": None} | trial.marks() == {"ann": 6, "bo": 7, "cy": None}
-        assert "cy" not in records or "not been graded yet" in records["ann"].concerns[0]
+        assert trial.marks() == {"ann": 6, "bo": 7}
+        trial.export()
+        assert "x + x" in (trial.folder / "autograded/ann" / LAB / FILE).read_text()
         assert trial.run("grade", download, "--no-sandbox").status == 0
         assert trial.marks() == {"ann": 10, "bo": 7, "cy": 4}
         assert trial.sql("PRAGMA integrity_check") == [("ok",)]
@@ -233,30 +227,6 @@ def test_a_damaged_gradebook_is_named_and_kept(week):
     said = week.grade({"ann.ipynb": TEN})
     assert said.status == 1 and "gradebook.db" in said.err and "backup" in said.err
     assert (week.folder / "gradebook.db").read_bytes() == b"not a database" * 100
-
-
-def test_a_course_of_format_1_still_opens(week, tmp_path):
-    """Never write that folder again: it stands for the courses that instructors have."""
-    kept = Week(shutil.copytree(KEPT, tmp_path / "kept/course"))
-    with sqlite3.connect(kept.folder / "gradebook.db") as db:
-        db.executescript((kept.folder / "gradebook.sql").read_text(encoding="utf-8"))
-    db.close()
-    marks = {"extended": 12, "late": 7.8, "overridden": 5, "unmarked": None, "unreadable": None}
-    assert kept.marks() == marks
-    assert kept.records()["late"].answers["why"].by_hand.comment == "Say why."
-    assert kept.records()["overridden"].override.mark.reason == "Marked from a printout"
-    assert "Marks that changed" not in kept.regrade().out and kept.marks() == marks
-
-
-def test_a_download_graded_by_mistake_can_be_forgotten(week, tmp_path):
-    week.grade({"ann.ipynb": TEN, "bo.ipynb": SIX})
-    mistake = {"ann.ipynb": OTHER_LAB, "bo.ipynb": ZERO, "stray.ipynb": OTHER_LAB}
-    week.grade(mistake, day=2)
-    assert week.run("forget", tmp_path / "download2.zip").status == 0
-    assert week.marks() == {"ann": 10, "bo": None}
-    assert week.regrade().status == 0 and week.marks() == {"ann": 10, "bo": 6}
-    week.grade(mistake, day=2)
-    assert week.marks() == {"ann": 10, "bo": 0, "stray": None}
 
 
 def test_the_course_is_not_taken_for_a_class(week):

@@ -2,8 +2,10 @@
 
 import contextlib
 import csv
+import html
 import io
 import json
+import re
 import shutil
 import sqlite3
 import sys
@@ -39,6 +41,7 @@ def work(double="2 * x", square="x * x", why="Both are four."):
 
 TEN, SIX, FOUR, ZERO = work(), work(square="x + x"), work(double="x"), work("x", "x + x")
 CUT_SHORT = TEN[:90]
+NEEDS_A_MODULE = work(double="__import__('no_such_module').double(x)")
 OTHER_LAB = json.dumps({"cells": [{"cell_type": "code", "source": "def tokenize(text): ..."}]})
 
 
@@ -51,6 +54,23 @@ def zipped(path, files, day=1):
 
 def blackboard(username, time="2026-02-05-12-00-00", name=FILE):
     return f"Lab 21_{username}_attempt_{time}_{name}"
+
+
+def moodle(name, id):
+    return f"{name}_{id}_assignsubmission_file/{FILE}"
+
+
+def worksheet(*rows):
+    """Each row has an ID, a name, a group and a time."""
+    lines = ['Identifier,Full name,Group,Grade,Maximum Grade,"Last modified (submission)"']
+    lines += [
+        f'Participant {id},"{name}","{group}",,10.00,"{time}"' for id, name, group, time in rows
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def text_of(page):
+    return " ".join(html.unescape(re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", page)).split())
 
 
 @dataclass
@@ -110,6 +130,30 @@ class Week:
     def sql(self, statement, *values):
         with contextlib.closing(sqlite3.connect(self.folder / "gradebook.db")) as db, db:
             return db.execute(statement, values).fetchall()
+
+    def forget(self, day, *options):
+        return self.run(
+            "forget", self.folder.parent / f"download{day}.zip", "--no-sandbox", *options
+        )
+
+    def pages(self):
+        """Each student's feedback as text, by folder."""
+        assert self.run("feedback").status == 0
+        paths = self.folder.glob(f"feedback/*/{LAB}/*.html")
+        return {path.parts[-3]: text_of(path.read_text(encoding="utf-8")) for path in paths}
+
+    def facts(self):
+        return self.sql("SELECT * FROM grader_fact")
+
+    def type_in(self, student, cell, score):
+        """As formgrader saves a mark."""
+        self.sql(
+            """UPDATE grade SET manual_score = ?, needs_manual_grade = 0
+            WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?) AND notebook_id IN (
+                SELECT notebook.id FROM submitted_notebook notebook JOIN submitted_assignment whole
+                ON whole.id = notebook.assignment_id WHERE student_id = ?)""",
+            *(score, cell, student),
+        )
 
     def edit_lab(self, file, old, new):
         path = self.folder / "notebooks/source" / LAB / file

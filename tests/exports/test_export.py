@@ -1,5 +1,7 @@
 """Each platform's download and roster, in its own format, through to the file that it imports."""
 
+import re
+
 import pytest
 
 from grader.platforms.rosters import is_about
@@ -114,7 +116,7 @@ def test_one_column_is_filled_and_every_other_byte_kept(week, platform, download
             "moodle",
             MOODLE,
             "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)",
-            "Participant 12,Kim Lee,6,10,",
+            "Participant 12,Kim Lee,6,10,NOW",
         ),
         ("blackboard", BLACKBOARD, "Username,Lab 21: Tiny sums", "k_lee,6"),
         (
@@ -129,7 +131,7 @@ def test_with_no_roster_the_file_has_the_platforms_columns(week, platform, downl
     week.grade(download)
     said, file = week.export(None, "--format", platform)
     lines = file.decode().splitlines()
-    assert lines[0] == header and row in lines
+    assert lines[0] == header and row in [re.sub(r"\d{4}-.* UTC$", "NOW", x) for x in lines]
     assert ("no ID for Brightspace" in said.out) == (platform == "brightspace")
 
 
@@ -138,7 +140,7 @@ def test_moodles_worksheet_gives_the_times_for_a_late_policy(week):
     week.configure(f"{policy}\n[labs.{LAB}]\ndue = 2026-02-05")
     assert "Moodle's worksheet" in week.grade(MOODLE).out
     assert week.export(MOODLE_ROSTER.format(*BLANK))[1].decode() == MOODLE_ROSTER.format(18, 12, 4)
-    week.grade(MOODLE, day=2)
+    week.grade(MOODLE, "--roster", week.folder.parent / "roster.csv", day=2)
     assert week.marks() == {"11": 9, "12": 6, "13": 2, "14": None}
 
 
