@@ -181,7 +181,7 @@ def export(
         done = into_roster(timed, table, reading.matches, column, out_of)
         done.problems += reading.problems
         worksheets.note_recipients(sheet, reading)
-        if any(record.awaits_time for record in sheet.records):
+        if reading.worksheet.stamps and any(record.awaits_time for record in sheet.records):
             done.notes.append(
                 "An export records no times, so feedback has no totals until you run: "
                 f"grader grade {lab} --roster {roster}"

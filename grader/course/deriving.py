@@ -51,7 +51,7 @@ def record_of(
     receipt = counted.attempt.receipt if counted.attempt else Receipt()
     lateness, override = lateness_of(course, sheet.lab, extension, receipt), said.get("", NOTHING)
     time_matters = lateness.due and course.settings.late.policy != "none" and not override.mark
-    timed = lateness.submitted or any(a.stamped for a in work.attempts[:1])
+    timed = lateness.submitted or work.attempts[0].stamped or work.attempts[0].receipt.submitted
     in_roster = platform_of(work.student.platform).times_in_roster
     record = Record(
         sender=sender_of(work, counted),

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import Path
 from typing import TypeVar
 
 from grader.course import facts, store
@@ -32,6 +34,7 @@ from grader.text import one_line
 from grader.writing import write_whole
 
 BACKUP = f"{GRADEBOOK}.format-1"
+PASSED_OVER = "An earlier file was graded, since "
 Entry = TypeVar("Entry")
 TYPED = f"""JOIN base_cell cell ON cell.id = typed.cell_id
     JOIN submitted_notebook notebook ON notebook.id = typed.notebook_id
@@ -151,9 +154,8 @@ class OldLab:
         points = self.points(outline)
         store.add_findings(db, lab, findings.values())
         store.add(db, lab, [outline, *self.deliveries(dossiers)])
-        store.add(
-            db, lab, (grading_of(id, g, dossiers[id], findings[id]) for id, g in graded.items())
-        )
+        digests = {id: digest_of(as_json(found)) for id, found in findings.items()}
+        store.add(db, lab, (grading_of(i, g, dossiers[i], digests[i]) for i, g in graded.items()))
         store.add(db, lab, list(self.by_hand(outline, points, decisions, counted)))
         db.executemany(
             "INSERT INTO grader_shown VALUES (?, ?, ?, '')",
@@ -255,17 +257,21 @@ class OldLab:
 
 
 def findings_of(graded: Graded) -> facts.Findings:
-    """Less a note that called the file which counted the latest, even when it was not."""
+    """Less what it said of which file counted, since that is now derived."""
     notes = tuple(note for note in graded.marking.notes if "the latest that is" not in note)
-    return facts.Findings(replace(graded.marking, notes=notes), graded.written)
+    concerns = tuple(c for c in graded.marking.concerns if not c.startswith(PASSED_OVER))
+    return facts.Findings(replace(graded.marking, notes=notes, concerns=concerns), graded.written)
 
 
-def grading_of(
-    id: str, graded: Graded, dossier: Dossier, findings: facts.Findings
-) -> facts.Grading:
-    digests = [dossier.attempts[arrival].digest for arrival in graded.considered]
-    considered, counted = tuple(dict.fromkeys(digests)), dossier.attempts[graded.counted].digest
-    ahead = dict.fromkeys(
-        considered[: considered.index(counted)], "could not be graded as this lab"
-    )
-    return facts.Grading(id, considered, counted, digest_of(as_json(findings)), "", ahead)
+def grading_of(id: str, graded: Graded, dossier: Dossier, digest: str) -> facts.Grading:
+    files = {dossier.attempts[n].digest: dossier.attempts[n] for n in graded.considered}
+    considered, counted = tuple(files), dossier.attempts[graded.counted].digest
+    ahead = {digest: Path(files[digest].path).name for digest in takewhile(counted.__ne__, files)}
+    causes = {
+        digest: concern.removeprefix(start).rstrip(".")
+        for digest, name in ahead.items()
+        for concern in graded.marking.concerns
+        if concern.startswith(start := f"{PASSED_OVER}{name} ")
+    }
+    reasons = dict.fromkeys(ahead, "is not this lab") | causes
+    return facts.Grading(id, considered, counted, digest, "", reasons, tuple(causes))

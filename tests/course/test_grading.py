@@ -15,6 +15,7 @@ from tests.course.week import (
     CUT_SHORT,
     FILE,
     FOUR,
+    KILLED,
     LAB,
     NEEDS_A_MODULE,
     OTHER_LAB,
@@ -169,27 +170,6 @@ def test_folders_are_safe_unique_and_lasting(first, later):
     assert before.items() <= after.items() and set(after) == {*first, *later}
     assert len({folder.lower() for folder in after.values()}) == len(after)
     assert all(re.fullmatch(r"[a-z0-9]([\w.@-]*[a-z0-9])?", f, re.I | re.A) for f in after.values())
-
-
-# The run kills itself at the nth change to a file or the gradebook.
-KILLED = """
-import os, pathlib, sqlite3, sys
-from grader.cli import main
-left = int(sys.argv.pop(1))
-def step(statement="INSERT"):
-    global left
-    left -= not statement.lstrip().startswith(("SELECT", "CREATE"))
-    if left == 0:
-        os.kill(os.getpid(), 9)
-connect, replace = sqlite3.connect, pathlib.Path.replace
-def traced(*args, **options):
-    db = connect(*args, **options)
-    db.execute("PRAGMA cache_size = 1")  # so that half-made changes reach the disk
-    db.set_trace_callback(step)
-    return db
-sqlite3.connect, pathlib.Path.replace = traced, lambda *paths: (step(), replace(*paths))[1]
-main()
-"""
 
 
 def test_a_killed_run_changes_no_mark_and_the_next_finishes(week, tmp_path):

@@ -43,6 +43,25 @@ TEN, SIX, FOUR, ZERO = work(), work(square="x + x"), work(double="x"), work("x",
 CUT_SHORT = TEN[:90]
 NEEDS_A_MODULE = work(double="__import__('no_such_module').double(x)")
 OTHER_LAB = json.dumps({"cells": [{"cell_type": "code", "source": "def tokenize(text): ..."}]})
+# The run kills itself at the nth change to a file or the gradebook.
+KILLED = """
+import os, pathlib, sqlite3, sys
+from grader.cli import main
+left = int(sys.argv.pop(1))
+def step(statement="INSERT"):
+    global left
+    left -= not statement.lstrip().startswith(("SELECT", "CREATE"))
+    if left == 0:
+        os.kill(os.getpid(), 9)
+connect, replace = sqlite3.connect, pathlib.Path.replace
+def traced(*args, **options):
+    db = connect(*args, **options)
+    db.execute("PRAGMA cache_size = 1")  # so that half-made changes reach the disk
+    db.set_trace_callback(step)
+    return db
+sqlite3.connect, pathlib.Path.replace = traced, lambda *paths: (step(), replace(*paths))[1]
+main()
+"""
 
 
 def zipped(path, files, day=1):
