@@ -12,6 +12,8 @@ from grader.errors import UsageError
 from grader.text import number, one_line
 
 DELIMITERS = ",\t;"
+# A spreadsheet that splits on semicolons starts a cell after those, too.
+FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@])')
 Value = str | float | None
 
 
@@ -19,8 +21,7 @@ def as_text(value: Value) -> str:
     """A spreadsheet would run text that starts like a formula."""
     if not isinstance(value, str):
         return "" if value is None else number(value)
-    # One that splits on semicolons starts a cell after those, too.
-    return re.sub(r"(^|;)(?=[\s\"]*[-=+@])", r"\1'", one_line(value))
+    return FORMULA.sub(r"\1'", one_line(value))
 
 
 def written(rows: Iterable[Sequence[Value]]) -> bytes:

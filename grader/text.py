@@ -3,16 +3,19 @@
 import re
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 
 # Controls, line separators, changes of direction, and halves of a character.
 UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+@cache  # a class has few different marks
 def rounded(mark: float) -> float:
     """To two decimals, with a half going up, as people expect. Nothing else rounds a mark."""
     return float(Decimal(f"{mark:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)) + 0.0
 
 
+@cache
 def number(mark: float) -> str:
     return f"{rounded(mark):.2f}".rstrip("0").rstrip(".")
 

@@ -172,7 +172,7 @@ def export(
     if roster and roster.exists() and out.exists() and out.samefile(roster):
         raise UsageError(f"{out} is the roster, which is kept as it is. Choose another --out.")
     require_free(opened, out, holds_grades)
-    standing = current_marks(opened, lab)
+    standing = current_marks(opened, lab, for_nbgrader_too=True)
     sheet = standing.sheet
     if roster:
         table = read_roster(roster, platform.name if platform else None)

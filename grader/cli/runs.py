@@ -36,9 +36,9 @@ def about_moves(moves: Iterable[Move], heading: str = "Marks that changed:") -> 
     return [heading, *lines] if lines else []
 
 
-def current_marks(course: Course, lab: str) -> Standing:
+def current_marks(course: Course, lab: str, *, for_nbgrader_too: bool = False) -> Standing:
     """For a command that only reads: course.toml or formgrader may have moved some."""
-    standing = standing_of(course, lab)
+    standing = standing_of(course, lab, for_nbgrader_too=for_nbgrader_too)
     say(*about_moves(standing.moves, "Marks that changed since the last command:"))
     require_work(standing.sheet)
     return standing

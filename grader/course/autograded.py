@@ -56,7 +56,7 @@ def autograded(sheet: MarkSheet, findings: Findings) -> str:
 
 
 def notebook_path(sheet: MarkSheet, step: str, folder: str) -> Path:
-    return sheet.course.folder / step / folder / sheet.lab / f"{sheet.outline.stem}.ipynb"
+    return sheet.course.folder / f"{step}/{folder}/{sheet.lab}/{sheet.outline.stem}.ipynb"
 
 
 def date_of(sheet: MarkSheet, folder: str) -> str:

@@ -28,10 +28,13 @@ def publish(db: Db, course: Course, lab: str) -> Standing:
     return Standing(ledger, sheet, take_moves(db, sheet))
 
 
-def standing_of(course: Course, lab: str) -> Standing:
+def standing_of(course: Course, lab: str, *, for_nbgrader_too: bool) -> Standing:
     course.require(lab)
     with opened(course) as db:
-        return publish(db, course, lab)
+        if for_nbgrader_too:
+            return publish(db, course, lab)
+        sheet = mark_sheet(course, ledger := store.load(db, lab))
+        return Standing(ledger, sheet, take_moves(db, sheet))
 
 
 def read_marks(course: Course, lab: str) -> MarkSheet:

@@ -37,7 +37,7 @@ def mark_to_show(record: Record) -> float | None:
 
 def page_path(sheet: MarkSheet, folder: str) -> Path:
     """Where nbgrader keeps feedback."""
-    return sheet.course.folder / "feedback" / folder / sheet.lab / f"{sheet.outline.stem}.html"
+    return sheet.course.folder / f"feedback/{folder}/{sheet.lab}/{sheet.outline.stem}.html"
 
 
 def zip_path(sheet: MarkSheet, platform: str) -> Path:
@@ -94,7 +94,8 @@ def write_feedback(sheet: MarkSheet) -> None:
     on_disk = {path.parent.name for path in sheet.course.folder.glob(f"feedback/*/{sheet.lab}")}
     discard(sheet, on_disk - folders)
     for path, data in files(sheet):
-        write_whole(path, data)
+        if not path.exists() or path.read_bytes() != data:
+            write_whole(path, data)
 
 
 def discard(sheet: MarkSheet, folders: Collection[str]) -> list[Path]:
