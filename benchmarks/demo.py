@@ -74,6 +74,7 @@ def main() -> None:
     grader(f"extend {LAB} 105 2030-01-01 --reason 'Agreed beforehand'", makes="gradebook.db")
     export = f"export {LAB} --roster canvas.csv --out grades.csv"
     grader(export, makes="grades.csv", needs_a_person=True)
+    grader(f"history {LAB} 105", makes="gradebook.db")
     page = f"feedback/106/{LAB}/{build_of(LAB).lab.stem}.html"
     grader(f"feedback {LAB}", makes=page)
     grader(f"report {LAB}", makes=(report := f"reports/{LAB}.html"))

@@ -24,6 +24,7 @@ WITH_A_CLASS = [
     f"report {LAB}",
     f"override {LAB} 1001 5 --reason synthetic",
     f"extend {LAB} 1001 2999-01-01",
+    f"history {LAB} 1001",
 ]
 WITH_NONE = [
     "init .",

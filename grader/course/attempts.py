@@ -34,7 +34,7 @@ class HandedIn:
 
 def handed_in(ledger: Ledger, only: Collection[str] | None = None) -> dict[str, HandedIn]:
     """By student, in order of ID."""
-    stamps = {(s.student, s.delivery): s for w in reversed(ledger.worksheets) for s in w.stamps}
+    stamps = {(s.student, s.delivery): s for w in ledger.worksheets for s in w.stamps}
     attempts: dict[str, list[Attempt]] = defaultdict(list)
     senders: dict[str, list[Student]] = defaultdict(list)
     for delivery in ledger.deliveries:

@@ -1,8 +1,8 @@
 """What a person should look at in a student's record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from grader.course.records import MarkSheet, Record
+from grader.course.records import MarkSheet, PassedOver, Record
 from grader.marking.results import Marking
 
 
@@ -11,18 +11,21 @@ def concerns_of(sheet: MarkSheet, record: Record, marking: Marking) -> Iterator[
     again = f"Run `grader grade {sheet.lab}`."
     if record.counted.due_a_grading:
         yield f"The file that should count has not been graded yet. {again}"
-    if record.override.mark:  # a person has looked, so the rest is settled
+    if record.override.mark:  # a person has looked, so all that came before is settled
         if record.override.look_again:
             yield "Resubmitted since the final mark was overridden. Override it again, or --remove."
         if record.final_mark() is None:
             yield "The final mark was overridden on other points. Override it again, or --remove."
+        made = record.override.mark.time
+        yield from about_files(record, [p for p in record.passed_over if p.attempt.received > made])
         return
     yield from marking.concerns
     functions = [record.answers[name] for name in sheet.outline.functions]
     if record.has_verdicts and (new := [a.name for a in functions if not a.mark and a.points]):
         yield f"The lab has gained {', '.join(new)} since this was graded. {again}"
     yield from about_answers(sheet, record)
-    yield from about_files(record)
+    yield from about_lateness(sheet, record)
+    yield from about_files(record, record.passed_over)
 
 
 def about_answers(sheet: MarkSheet, record: Record) -> Iterator[str]:
@@ -39,14 +42,21 @@ def about_answers(sheet: MarkSheet, record: Record) -> Iterator[str]:
         yield f"Written answers to mark in formgrader: {', '.join(names)}."
 
 
-def about_files(record: Record) -> Iterator[str]:
-    counted, grading, lateness = record.counted.attempt, record.counted.grading, record.lateness
+def about_lateness(sheet: MarkSheet, record: Record) -> Iterator[str]:
+    counted, lateness = record.counted.attempt, record.lateness
     if lateness.marked_late and not lateness.extension:
         platform = record.student.platform.title()
         yield f"{platform} marks it LATE, but gives no time. Nothing was deducted."
+    matters = lateness.due and sheet.course.settings.late.policy != "none"
+    if matters and counted and counted.stamped and not lateness.submitted:
+        yield "The roster has no time for it that can be read, in English. Nothing was deducted."
+
+
+def about_files(record: Record, passed_over: Iterable[PassedOver]) -> Iterator[str]:
+    counted, grading, lateness = record.counted.attempt, record.counted.grading, record.lateness
     if not (counted and grading and record.has_verdicts):
         return
-    for other, reason in ((p.attempt, p.reason) for p in record.passed_over):
+    for other, reason in ((p.attempt, p.reason) for p in passed_over):
         # Other files of the same submission, such as a PDF, are nothing to look at.
         apart = other.deliveries[0] not in counted.deliveries
         apart |= other.receipt.submitted != counted.receipt.submitted
@@ -54,5 +64,5 @@ def about_files(record: Record) -> Iterator[str]:
             if not lateness.submitted and lateness.due and counted.received > lateness.due:
                 yield f"{counted.file.name} counts as on time, though its time is not known."
         elif apart or other.file.digest in grading.damaged:
-            which = "An earlier" if other.dated >= counted.dated or not lateness.days else "A late"
+            which = "A late" if lateness.days and other.dated < counted.dated else "An earlier"
             yield f"{which} file was graded, since {other.file.name} {reason}."

@@ -32,9 +32,12 @@ FOLLOW_THE_COURSE = f"""\
 import sys
 
 if "nbgrader.server_extensions.formgrader.apihandlers" in sys.modules:
-    import grader.course.formgrader
-
-    grader.course.formgrader.attach()
+    try:
+        from grader.course.formgrader import attach
+    except ImportError:
+        print("`grader` is not installed here. Restart formgrader after each of its commands.")
+    else:
+        attach()
 """
 PRIVATE = f"""\
 # The secret seed, and students' work and marks, stay out of version control.

@@ -10,9 +10,11 @@ from grader.course.folder import ATTEMPTS, EDITIONS, GRADEBOOK, SEED, SETTINGS, 
 from grader.course.settings import OwnTable
 from grader.errors import UsageError
 
-# What a course is made of, and release/, which students get.
-COURSES_OWN = (GRADEBOOK, SETTINGS, SEED, ATTEMPTS, EDITIONS, "nbgrader_config.py", ".gitignore")
-FOLDERS = ("source", "release", "submitted", "autograded", "notebooks", "baselines", "data")
+RESERVED = {
+    *(SETTINGS, SEED, ATTEMPTS, EDITIONS, "nbgrader_config.py", ".gitignore", ".lock"),
+    *("source", "submitted", "autograded", "notebooks", "baselines", "data"),
+    "release",  # all of which is handed out
+}
 
 
 def fingerprint(data: bytes) -> str:
@@ -32,12 +34,15 @@ def require_ours(path: Path, is_ours: Callable[[Path], bool], advice: str = "Mov
 
 def require_free(course: Course, out: Path, is_ours: Callable[[Path], bool]) -> None:
     """For a path that the instructor chose."""
-    target, settings = out.resolve(), course.settings
-    data = [settings.corpus, settings.topics.file if isinstance(settings.topics, OwnTable) else ""]
-    top = target.relative_to(course.folder).parts[:1] if course.folder in target.parents else ()
-    taken = [name.lower() for name in top]
-    if any(
-        name in FOLDERS or name.startswith(GRADEBOOK) or name in COURSES_OWN for name in taken
-    ) or any(target == (course.folder / name).resolve() for name in data if name):
+    if is_the_courses(course, out.resolve()):
         raise UsageError(f"{out} is among the course's own files. Choose another --out.")
     require_ours(out, is_ours, "Choose another --out")
+
+
+def is_the_courses(course: Course, path: Path) -> bool:
+    topics = course.settings.topics
+    data = course.settings.corpus, topics.file if isinstance(topics, OwnTable) else ""
+    if path in {(course.folder / name).resolve() for name in data if name}:
+        return True
+    top = path.relative_to(course.folder).parts[0].lower() if course.folder in path.parents else ""
+    return top in RESERVED or top.startswith(GRADEBOOK)

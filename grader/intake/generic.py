@@ -5,11 +5,12 @@ import re
 OF_FILES = """
     copy of untitled notebook final submission solution solutions answer answers homework assignment
     new old v version draft work my mine main hw backup lab exercise exercises completed finished
-    solved graded colab helper helpers utils the
+    solved graded colab helper helpers utils the handin
+    submissions download downloads notebooks desktop documents
 """.split()
 OF_FOLDERS = """
-    download downloads desktop documents drive home tmp temp inbox mail email attachments archive
-    submissions submitted assignments notebooks labs files file responses upload uploads export
+    drive home tmp temp inbox mail email attachments archive
+    submitted assignments labs files file responses upload uploads export
     class course students section week late extra more all in release source
 """.split()
 COPY_OF = re.compile(r"(?i)^([ck][oó]pi[ae] \w+ )+")  # as Colab writes it in other languages

@@ -37,7 +37,7 @@ def match(roster: Roster, senders: Sequence[Sender], groups: Mapping[str, Recipi
     by_id = dict(zip(ids, platform.rows_by_id(roster, own), strict=True))
     by_name = dict(zip(ids, platform.rows_by_name(roster, own), strict=True))
 
-    claims = {}
+    claims, listed = {}, {}
     for sender in senders:
         id = sender.student.id
         rows = by_id[id] if id in by_id else rows_from_elsewhere(roster, sender.student)
@@ -47,7 +47,7 @@ def match(roster: Roster, senders: Sequence[Sender], groups: Mapping[str, Recipi
             claim = as_named(roster, sender, rows)
         members = as_group(roster, sender.student)
         if not members and id in groups and groups[id].is_group:
-            members = as_listed(roster, groups[id].members)
+            members, listed[id] = as_listed(roster, groups[id].members), groups[id]
         claims[id] = members or claim
     claims = without_rivals(roster, claims)
     placed = {id: claim for id, claim in claims.items() if not claim.problem}
@@ -57,7 +57,7 @@ def match(roster: Roster, senders: Sequence[Sender], groups: Mapping[str, Recipi
         unplaced={id: claim.problem for id, claim in claims.items() if claim.problem},
         doubtful={row for claim in claims.values() if claim.problem for row in claim.rows},
         recipients={
-            id: recipients_of(roster, placed.get(id, Claim(set())), by_id[id])
+            id: listed.get(id) or recipients_of(roster, placed.get(id, Claim(set())), by_id[id])
             for id in ids
             if by_id[id] or id in placed
         },

@@ -4,6 +4,7 @@ In a group assignment the name and the number are the group's, and nothing in th
 The grading worksheet has each participant's group, and the times of submission.
 """
 
+import contextlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -80,7 +81,11 @@ class Moodle(GradesPlatform):
         return next(filter(None, (roster.table.cell(row, place) for row in roster.students)), "")
 
     def submitted(self, roster: Roster, row: int) -> datetime | None:
-        found = TIME.fullmatch(roster.value(row, "Last modified (submission)"))
+        text = roster.value(row, "Last modified (submission)")
+        with contextlib.suppress(ValueError):
+            if ":" in text:  # as a spreadsheet may have written it again
+                return datetime.fromisoformat(text).replace(tzinfo=None)
+        found = TIME.fullmatch(text)
         return spelled_time(found[1], found[2], found[3]) if found else None
 
     def header(self, title: str, out_of: float) -> list[list[Value]]:

@@ -66,6 +66,7 @@ def test_a_canvas_groups_members_are_those_of_its_group_set(week, tmp_path):
     )
     roster = 'Student,ID,Lab 21 (5)\n"Doe, Ann",11,{}\n"Roe, Bo",12,{}\n"Poe, Cy",13,\n'
     week.grade({f"teama_11_901_{FILE}": SIX}, "--roster", groups)
+    week.export(roster.replace('"Roe, Bo",12,{}\n', "").format(""))  # one section's
     assert week.export(roster.format("", ""))[1].decode() == roster.format(6, 6)
 
 

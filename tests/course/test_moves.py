@@ -7,6 +7,7 @@ import pytest
 
 from tests.course.week import (
     CUT_SHORT,
+    FILE,
     LAB,
     NEEDS_A_MODULE,
     SIX,
@@ -192,3 +193,26 @@ def test_history_tells_how_a_mark_came_about(week):
     assert sorted(steps, key=told.index) == steps and told.endswith("Final mark: 8.3 / 12\n")
     assert "_bo_" not in told and re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC  By hand", told)
     assert week.run("history", "nobody").status == 2
+
+
+def test_an_override_does_not_hide_a_file_that_comes_after_it(week):
+    week.grade({"ann.ipynb": SIX})
+    week.run("override", "ann", 7, "--reason", "Explained")
+    assert "is cut short" in week.grade({"ann.ipynb": CUT_SHORT}, day=2).out.split("a person")[1]
+    week.run("override", "ann", 7, "--reason", "Still stands")
+    assert week.export()[0].status == 0
+
+
+def test_a_later_untouched_copy_is_passed_over_and_a_person_is_told(week):
+    week.grade({"ann.ipynb": SIX})
+    blank = (week.folder / "release" / LAB / FILE).read_text()
+    said = week.grade({"ann.ipynb": blank}, day=2)
+    assert said.status == 1 and "since ann.ipynb is an untouched copy" in said.out
+    assert week.marks() == {"ann": 6} and "ann: 6 -> 0" in week.forget(1).out
+
+
+def test_a_time_that_cannot_be_read_is_never_taken_for_on_time_in_silence(week):
+    week.configure(DAILY)
+    said = week.grade({ANN: TEN}, "--roster", saved(week, "08/02/2026 09:00"))
+    assert said.status == 1 and "no time for it that can be read" in said.out
+    assert "10 -> 7" in week.run("grade", "--roster", saved(week, "2026-02-08 09:00")).out
