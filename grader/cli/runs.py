@@ -89,7 +89,8 @@ def print_run(outcome: "Outcome", *, as_json: bool) -> int:
     print_results(sheet.lab, list(map(result_of, records)), sheet.points, more, as_json=as_json)
     problems = [f"  {one_line(whose)}: {problem}" for whose, problem in outcome.problems]
     say(*(["\nAlso needs a person:", *problems] if problems else []), aside=as_json)
-    say(" ", *about_moves(outcome.standing.moves), *remarks(outcome), aside=as_json)
+    print(file=sys.stderr if as_json else sys.stdout)
+    say(*about_moves(outcome.standing.moves), *remarks(outcome), aside=as_json)
     say(*about_lateness(sheet), aside=as_json)
     return int(bool(problems) or any(record.concerns for record in records))
 
@@ -135,9 +136,12 @@ def about_lateness(sheet: MarkSheet) -> Iterator[str]:
 
 
 def print_withdrawal(outcome: "Outcome", *, discarded: bool) -> None:
-    lab = outcome.standing.sheet.lab
+    lab, left = outcome.standing.sheet.lab, outcome.standing.ledger.deliveries
     say(f"Forgot what it gave for {len(outcome.students)} students. `grader grade` brings it back.")
     say(*about_moves(outcome.standing.moves) or ["No mark changed."])
+    gone = {delivery.id: delivery.source for delivery in outcome.deliveries if delivery.source}
+    for source in sorted({d.source for d in left if d.id not in gone} & set(gone.values())):
+        say(f"Another delivery from {source} still counts. To withdraw it too, run this again.")
     if discarded:
         say(f"Their feedback pages and the zips were removed. Next: grader feedback {lab}")
     print_concerns((r.student.label, c) for r in outcome.records for c in r.concerns)

@@ -36,7 +36,7 @@ def handed_in(ledger: Ledger, only: Collection[str] | None = None) -> dict[str, 
     """By student, in order of ID."""
     stamps = {(s.student, s.delivery): s for w in ledger.worksheets for s in w.stamps}
     attempts: dict[str, list[Attempt]] = defaultdict(list)
-    senders: dict[str, list[Student]] = defaultdict(list)
+    seen: dict[str, list[Student]] = defaultdict(list)
     for delivery in ledger.deliveries:
         for file in delivery.files:
             if only is not None and file.student.id not in only:
@@ -47,13 +47,17 @@ def handed_in(ledger: Ledger, only: Collection[str] | None = None) -> dict[str, 
                 file, receipt, file.dated, (delivery.id,), delivery.time, False, bool(stamp)
             )
             take(known, as_replacement(new, known) if delivery.by_hand else new)
-            senders[file.student.id].append(file.student)
-    return {id: summed_up(senders[id], attempts[id]) for id in sorted(attempts)}
+            seen[file.student.id].append(file.student)
+    return {id: summed_up(seen[id], attempts[id]) for id in sorted(attempts)}
 
 
-def summed_up(senders: list[Student], attempts: list[Attempt]) -> HandedIn:
-    student = max(reversed(senders), key=lambda sender: (bool(sender.platform), bool(sender.name)))
-    names = tuple(dict.fromkeys(sender.name for sender in senders if sender.name))
+def senders(ledger: Ledger) -> list[Student]:
+    return [work.student for work in handed_in(ledger).values()]
+
+
+def summed_up(seen: list[Student], attempts: list[Attempt]) -> HandedIn:
+    student = max(reversed(seen), key=lambda sender: (bool(sender.platform), bool(sender.name)))
+    names = tuple(dict.fromkeys(sender.name for sender in seen if sender.name))
     return HandedIn(student, names, tuple(latest_first(attempts)))
 
 

@@ -3,7 +3,7 @@
 import math
 
 from grader.course import store
-from grader.course.attempts import handed_in
+from grader.course.attempts import senders
 from grader.course.deriving import mark_sheet, nothing_graded
 from grader.course.facts import HandMark, Means
 from grader.course.folder import Course
@@ -20,7 +20,7 @@ def override(
     course.require(lab)
     with opened(course) as db:
         ledger = store.load(db, lab)
-        if not (students := [work.student for work in handed_in(ledger).values()]):
+        if not (students := senders(ledger)):
             raise nothing_graded(lab)
         if not (student := find(students, ledger.folders, asked)):
             raise UsageError(nobody(students, lab, asked))

@@ -1,18 +1,19 @@
 """Marking with the version of a lab that the course holds, and recording what comes of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.course import registering, store
 from grader.course.assignments import has_assignment
+from grader.course.attempts import handed_in
 from grader.course.contents import content_with
 from grader.course.editions import keep_edition
 from grader.course.edits import losses, unaccepted_edit
 from grader.course.facts import Fact
 from grader.course.folder import Course
 from grader.course.gradebook import opened
-from grader.course.grading import Graded, Job, Progress, graded
+from grader.course.grading import Graded, Job, Progress, graded, jobs_for
 from grader.course.ledger import Ledger
 from grader.course.publishing import Standing, publish
 from grader.course.registering import Registration
@@ -59,26 +60,27 @@ class Examiner:
                 known = has_assignment(db, exam.lab)
             if known and registering.source_path(course, exam.lab, exam.stem).exists():
                 return None
-        functions, handout = (
-            registering.functions_of(course, exam, old),
-            old.handout if old else None,
-        )
-        made = registering.registration(
-            course, self.content, exam, functions, self.edition, handout
-        )
+        functions = registering.functions_of(course, exam, old)
+        handout, content = old.handout if old else None, self.content
+        made = registering.registration(course, content, exam, functions, self.edition, handout)
         registering.require_hand_marks_kept(self.ledger, made.outline)
         return made
+
+    def settle(self, facts: Sequence[Fact], students: Collection[str]) -> Standing:
+        """Record the facts, with a grading of any file that they bring to count."""
+        ledger = self.ledger.plus(facts)
+        jobs = jobs_for(self.course, ledger, handed_in(ledger, students))
+        due = [job for job in jobs if not job.latest(ledger)]
+        return self.mark_and_record(facts, due, self.registration if due else None, {})
 
     def mark_and_record(
         self,
         facts: Sequence[Fact],
         jobs: Sequence[Job],
+        made: Registration | None,
         folders: Mapping[str, str],
-        *,
-        register: bool,
     ) -> Standing:
         course, ledger, lab = self.course, self.ledger, self.ledger.lab
-        made = self.registration if register else None
         results, accepted = self.marked(jobs) if jobs else ([], [])
         news = [r for r in results if r.grading != r.job.latest(ledger)]
         with opened(course) as db:

@@ -51,18 +51,20 @@ def refresh(handler: Handler) -> None:
         session = handler.gradebook.db
         session.rollback()  # it forgets all that it has read
         session.execute(text(f"PRAGMA busy_timeout = {PATIENCE * 1000}"))
-        with opened(course) as db:
-            latest = db.execute("SELECT lab, max(id) FROM grader_fact GROUP BY lab").fetchall()
-            states = {(course.folder, lab): (id, course.settings) for lab, id in latest}
-            for (_, lab), state in states.items():
-                if (
-                    mirrored.get((course.folder, lab)) != state
-                    and (ledger := store.load(db, lab)).outline
-                ):
-                    mirror(db, mark_sheet(course, ledger), ledger)
-        mirrored.update(states)
+        mirror_changes(course)
     except (GraderError, OSError) as error:  # such as a slip in course.toml: marking can go on
         handler.log.warning(str(error))
+
+
+def mirror_changes(course: Course) -> None:
+    with opened(course) as db:
+        latest = db.execute("SELECT lab, max(id) FROM grader_fact GROUP BY lab").fetchall()
+        states = {(course.folder, lab): (id, course.settings) for lab, id in latest}
+        changed = [key[1] for key, state in states.items() if mirrored.get(key) != state]
+        for ledger in (store.load(db, lab) for lab in changed):
+            if ledger.outline:
+                mirror(db, mark_sheet(course, ledger), ledger)
+    mirrored.update(states)
 
 
 def in_step(prepare: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
@@ -117,17 +119,9 @@ def amend(course: Course, handler: Handler, grade: Any, points: float) -> None:
     lab, folder = grade.notebook.assignment.assignment.name, grade.student.id
     with opened(course) as db:
         ledger = store.load(db, lab)
-        students = [id for id, its in ledger.folders.items() if its == folder]
-        if outline := ledger.outline:
-            cells = {
-                cell_of(outline, name): name for name in (*outline.functions, *outline.questions)
-            }
+        student = next((id for id, its in ledger.folders.items() if its == folder), None)
+        if student is not None and (outline := ledger.outline):  # or else it is stock nbgrader's
+            names = {cell_of(outline, n): n for n in (*outline.functions, *outline.questions)}
             out_of = points if known else None
-            store.add(
-                db,
-                lab,
-                (
-                    HandMark(id, cells[grade.name], score, out_of, Means.FORMGRADER, seen)
-                    for id in students
-                ),
-            )
+            mark = HandMark(student, names[grade.name], score, out_of, Means.FORMGRADER, seen)
+            store.add(db, lab, [mark])

@@ -5,7 +5,6 @@ Nothing is read back from there, and only what differs is written.
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from uuid import uuid4
 
 from grader.course import autograded
 from grader.course.assignments import ASSIGNMENT, NEW_ID, NOTEBOOK, cell_ids, has_assignment
@@ -73,14 +72,14 @@ def stored(time: datetime | None) -> str | None:
 
 
 def write_rows(db: Db, lab: str, table: str, columns: str, wanted: Rows) -> None:
-    """Each keeps its ID, which a page that is open in formgrader holds."""
+    """Each keeps its ID, even if it is removed and comes back: an open page may hold it."""
     query = f"SELECT notebook_id, cell_id, id, {columns} FROM {table} WHERE {OF_THE_LAB}"
     held = {row[:2]: row[2:] for row in db.execute(query, {"lab": lab})}
     slots = ", ".join("?" * (columns.count(",") + 4))
     db.executemany(
         f"INSERT OR REPLACE INTO {table} (notebook_id, cell_id, id, {columns}) VALUES ({slots})",
         [
-            (*key, held[key][0] if key in held else uuid4().hex, *values)
+            (*key, held[key][0] if key in held else digest_of(repr(key)), *values)
             for key, values in wanted.items()
             if held.get(key, ())[1:] != values
         ],
@@ -131,6 +130,7 @@ def write_submissions(db: Db, sheet: MarkSheet, records: Iterable[Record]) -> di
     rows = [
         student_row(record)
         | dict(zip(("time", "extension", "penalty"), terms, strict=True), lab=sheet.lab)
+        | {"id": digest_of(repr((sheet.lab, record.folder)))}
         for record in records
         if (terms := terms_of(sheet, record)) != held.get(record.folder)
     ]
@@ -143,7 +143,7 @@ def write_submissions(db: Db, sheet: MarkSheet, records: Iterable[Record]) -> di
         DO UPDATE SET timestamp = :time, extension = :extension""",
         f"""INSERT INTO submitted_notebook
             (id, assignment_id, notebook_id, flagged, late_submission_penalty)
-        VALUES ({NEW_ID}, {SUBMISSION}, {NOTEBOOK}, 0, :penalty)
+        VALUES (:id, {SUBMISSION}, {NOTEBOOK}, 0, :penalty)
         ON CONFLICT (notebook_id, assignment_id)
         DO UPDATE SET late_submission_penalty = :penalty""",
     ):

@@ -4,25 +4,26 @@ Each adds all of its facts at its end, in one transaction, so a killed run chang
 markings stay in the cache, and the next run has only the rest to do.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from grader.course import store
-from grader.course.attempts import handed_in
-from grader.course.deliveries import Intake, receive, withdrawals
+from grader.course.attempts import handed_in, senders
+from grader.course.deliveries import receive
 from grader.course.deriving import mark_sheet, nothing_graded
 from grader.course.examiner import Examiner, Options
-from grader.course.facts import Delivery, Extension, Fact, Regrade
+from grader.course.facts import Delivery, Extension, Fact, Regrade, Worksheet
 from grader.course.folder import Course
 from grader.course.gradebook import create_gradebook, opened, read_ledger
-from grader.course.grading import is_settled, jobs_for
+from grader.course.grading import Job, is_settled, jobs_for
 from grader.course.ledger import Ledger
 from grader.course.locking import alone_in
 from grader.course.publishing import Standing
 from grader.course.records import Record
 from grader.course.students import as_typed, find, nobody
+from grader.course.withdrawals import withdrawals
 from grader.course.worksheets import read_worksheet
 from grader.errors import UsageError, warn
 from grader.platforms.downloads import Student
@@ -63,47 +64,53 @@ def grade(
         examiner = Examiner(course, before, options)
         exam, made = examiner.exam, examiner.registration
         create_gradebook(course)
-        intake = Intake([], before.folders, [])
-        if paths:
-            sender = None if student is None else sender_named(before, student)
-            intake = receive(course, before, paths, exam.stem, sender)
-        known = {delivery.id for delivery in before.deliveries}
-        facts: list[Fact] = [d for d in intake.deliveries if d.id not in known]
+        sender = None if student is None else sender_named(before, student)
+        intake = receive(course, before, paths, exam.stem, sender)
         ledger = replace(before, folders=intake.folders).plus([made.outline] if made else [])
+
+        regrade = not paths and not roster
+        facts: list[Fact] = [*intake.new]
         problems = [(path, NOBODYS) for path in intake.nobodys]
         if roster:
-            sheet = mark_sheet(course, ledger.plus(facts))
-            reading = read_worksheet(sheet, ledger.plus(facts), roster, intake.deliveries)
-            facts += [reading.worksheet] * bool(
-                reading.worksheet.stamps or reading.worksheet.recipients
-            )
-            labels = {record.student.id: record.student.label for record in sheet.records}
-            problems += reading.problems
-            problems += [
-                (labels[id], f"This student {p}.") for id, p in reading.matches.unplaced.items()
-            ]
-        elif not paths and any(g.key != exam.key for gs in before.gradings.values() for g in gs):
+            worksheets, more = from_roster(course, ledger.plus(facts), roster, intake.deliveries)
+            facts, problems = [*facts, *worksheets], problems + more
+        if regrade and any(g.key != exam.key for its in before.gradings.values() for g in its):
             facts.append(Regrade(exam.key))
 
-        ledger = ledger.plus(facts)
-        ids = {file.student.id for delivery in intake.deliveries for file in delivery.files}
-        everyone = handed_in(ledger, None if roster or not paths else ids)
-        jobs = [
-            job
-            for job in jobs_for(course, ledger, everyone)
-            if not job.latest(ledger)
-            or not (paths or roster)
-            or (job.student in ids and not is_settled(job, ledger, exam, options.settings))
-        ]
-        standing = examiner.mark_and_record(facts, jobs, intake.folders, register=True)
+        ledger, ids = ledger.plus(facts), students_in(intake.deliveries)
+        everyone = handed_in(ledger, None if regrade or roster else ids)
+
+        def is_due(job: Job) -> bool:
+            if job.student in ids:
+                return not is_settled(job, ledger, exam, options.settings)
+            return regrade or not job.latest(ledger)
+
+        jobs = list(filter(is_due, jobs_for(course, ledger, everyone)))
+        standing = examiner.mark_and_record(facts, jobs, made, intake.folders)
     gradings = [record.counted.grading for record in standing.sheet.records]
     outdated = sum(grading.key != exam.key for grading in gradings if grading)
     return Outcome(standing, ids or everyone.keys(), intake.deliveries, problems, outdated)
 
 
+def students_in(deliveries: Iterable[Delivery]) -> set[str]:
+    return {file.student.id for delivery in deliveries for file in delivery.files}
+
+
+def from_roster(
+    course: Course, ledger: Ledger, roster: Roster, along_with: Sequence[Delivery]
+) -> tuple[list[Worksheet], list[tuple[str, str]]]:
+    """What there is to record, and the problems."""
+    sheet = mark_sheet(course, ledger)
+    reading = read_worksheet(sheet, ledger, roster, along_with)
+    labels = {record.student.id: record.student.label for record in sheet.records}
+    unplaced = [(labels[id], f"This student {p}.") for id, p in reading.matches.unplaced.items()]
+    has_news = reading.worksheet.stamps or reading.worksheet.recipients
+    return [reading.worksheet] if has_news else [], [*reading.problems, *unplaced]
+
+
 def sender_named(ledger: Ledger, asked: str) -> Student:
     """One who is not known starts a new record."""
-    students = [work.student for work in handed_in(ledger).values()]
+    students = senders(ledger)
     if found := find(students, ledger.folders, asked):
         return found
     if students:
@@ -118,7 +125,7 @@ def forget(
     with alone_in(course):
         ledger = before = read_ledger(course, lab)
         if student is not None:
-            students = [work.student for work in handed_in(ledger).values()]
+            students = senders(ledger)
             if not (found := find(students, ledger.folders, student)):
                 raise UsageError(nobody(students, lab, student))
             student = found.id
@@ -136,13 +143,10 @@ def forget(
             for delivery in before.deliveries
             if (files := tuple(f for f in delivery.files if f not in left.get(delivery.id, ())))
         ]
-        ids = {file.student.id for delivery in gone for file in delivery.files}
-        ids |= {
-            s.student for w in before.worksheets if w not in ledger.worksheets for s in w.stamps
-        }
-        return Outcome(
-            settle(course, before, ledger.facts[len(before.facts) :], ids, options), ids, gone
-        )
+        stamps = (s for w in before.worksheets if w not in ledger.worksheets for s in w.stamps)
+        ids = students_in(gone) | {stamp.student for stamp in stamps}
+        facts = ledger.facts[len(before.facts) :]
+        return Outcome(Examiner(course, before, options).settle(facts, ids), ids, gone)
 
 
 def extend(
@@ -153,23 +157,11 @@ def extend(
     with alone_in(course):
         create_gradebook(course)
         ledger = read_ledger(course, lab)
-        found = find((w.student for w in handed_in(ledger).values()), ledger.folders, student)
+        found = find(senders(ledger), ledger.folders, student)
         id = found.id if found else as_typed(student)
         extension = Extension(id, due and course.local(due), reason)
         if not ledger.outline:
             with opened(course) as db:
                 store.add(db, lab, [extension])
             return None
-        return Outcome(settle(course, ledger, [extension], {id}, options), {id})
-
-
-def settle(
-    course: Course, before: Ledger, facts: Sequence[Fact], ids: Collection[str], options: Options
-) -> Standing:
-    """Record the facts, with a grading of any file that they bring to count."""
-    ledger = before.plus(facts)
-    mark_sheet(course, ledger, only=())  # a fault in course.toml stops the command here
-    jobs = [
-        job for job in jobs_for(course, ledger, handed_in(ledger, ids)) if not job.latest(ledger)
-    ]
-    return Examiner(course, before, options).mark_and_record(facts, jobs, {}, register=bool(jobs))
+        return Outcome(Examiner(course, ledger, options).settle([extension], {id}), {id})

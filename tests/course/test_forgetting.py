@@ -90,3 +90,11 @@ def test_a_forgotten_student_leaves_the_pages_the_zip_and_nbgrader(week):
     assert not list(week.folder.glob("[as]*[de]d/2"))
     assert week.sql("SELECT id FROM student") == [("1",)]
     assert "Forgot" in week.run("history", "2").out
+
+
+def test_an_old_download_that_is_graded_again_by_a_slip_is_withdrawn_once(week):
+    week.grade({"ann.ipynb": SIX, "bo.ipynb": SIX})
+    week.grade({"ann.ipynb": TEN}, day=2)
+    week.grade({"ann.ipynb": SIX, "bo.ipynb": SIX})
+    assert "still counts. To withdraw it too" in week.forget(1).out
+    assert week.marks() == {"ann": 10, "bo": 6}

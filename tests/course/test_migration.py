@@ -9,6 +9,8 @@ import sys
 
 import pytest
 
+from grader.course.editions import sources_in
+from grader.labs.content import BUNDLED
 from tests.course.test_gradebook import nbgrader_export
 from tests.course.week import KEPT, KILLED, LAB, TEN, Week, blackboard, zipped
 
@@ -74,7 +76,8 @@ def test_a_damaged_row_is_named_and_nothing_is_changed(old):
 
 def test_it_survives_being_killed(old, tmp_path):
     before = dump(old.folder / "gradebook.db")
-    for steps in (2, 3, 10, 40, 90, 120):
+    copied = len(sources_in(BUNDLED))  # each file of the labs is a step
+    for steps in (2, 3, 10, copied, copied + 25, copied + 40):
         trial = old.copy(tmp_path / str(steps))
         arguments = [steps, "feedback", LAB, "--course", trial.folder]
         run = subprocess.run([sys.executable, "-c", KILLED, *map(str, arguments)], check=False)
