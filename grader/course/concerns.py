@@ -35,7 +35,7 @@ def about_answers(sheet: MarkSheet, record: Record) -> Iterator[str]:
     if names := [a.name for a in by_hand if a.manual is None]:
         yield f"Marked on other points. Reload formgrader, and mark again: {', '.join(names)}."
     unmarked = [a for a in record.answers.values() if a.auto is None and not a.by_hand.mark]
-    if names := [a.name for a in unmarked if a.mark]:
+    if names := [a.name for a in unmarked if a.mark and not a.mark.concern]:
         yield f"Undecided, so grade again, or mark by hand: {', '.join(names)}."
     names = [a.name for a in unmarked if a.name in sheet.outline.questions]
     if names and record.has_verdicts:

@@ -1,9 +1,9 @@
 """Facts and course.toml -> every student's record. It reads no file, and writes none."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from grader.course.attempts import HandedIn, handed_in
+from grader.course.attempts import Attempt, HandedIn, handed_in
 from grader.course.concerns import concerns_of
 from grader.course.counting import Counted, counted_among
 from grader.course.facts import Findings, Outline
@@ -62,7 +62,7 @@ def record_of(
         answers=answers,
         lateness=lateness,
         override=override,
-        passed_over=tuple(passed_over(work, counted)),
+        passed_over=tuple(passed_over(work, attempts, counted)),
         awaits_time=bool(in_roster and time_matters and counted.attempt and not timed),
         recipients=recipients,
     )
@@ -94,12 +94,13 @@ def sender_of(work: HandedIn, counted: Counted) -> Sender:
     return Sender(student, names, next(prefixes, ""))
 
 
-def passed_over(work: HandedIn, counted: Counted) -> Iterator[PassedOver]:
+def passed_over(
+    work: HandedIn, attempts: Sequence[Attempt], counted: Counted
+) -> Iterator[PassedOver]:
+    """`attempts` are in order of preference."""
     if not (counted.attempt and counted.grading) or counted.due_a_grading:
         return
+    ahead = attempts[: attempts.index(counted.attempt)]
     later = work.attempts[: work.attempts.index(counted.attempt)]
-    for attempt in (a for a in work.attempts if a is not counted.attempt):
-        if reason := counted.grading.passed_over.get(attempt.file.digest):
-            yield PassedOver(attempt, reason)
-        elif attempt in later:
-            yield PassedOver(attempt, "was handed in after the deadline")
+    yield from (PassedOver(a, counted.grading.passed_over[a.file.digest]) for a in ahead)
+    yield from (PassedOver(a, "was handed in after the deadline") for a in later if a not in ahead)

@@ -1,4 +1,4 @@
-"""A course folder of format 1. Never write it again: it stands for instructors' courses."""
+"""Each format's course folder. Never write one again: they stand for instructors' courses."""
 
 import contextlib
 import shutil
@@ -22,16 +22,26 @@ def dump(path):
         return list(db.iterdump())
 
 
+def restored(folder):
+    with contextlib.closing(sqlite3.connect(folder / "gradebook.db")) as db:
+        db.executescript((folder / "gradebook.sql").read_text(encoding="utf-8"))
+    return Week(folder)
+
+
 @pytest.fixture
 def old(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXT_AS_DATA_CACHE", str(tmp_path / "cache"))
-    week = Week(shutil.copytree(KEPT, tmp_path / "old/course"))
-    with contextlib.closing(sqlite3.connect(week.folder / "gradebook.db")) as db:
-        db.executescript((week.folder / "gradebook.sql").read_text(encoding="utf-8"))
-    return week
+    return restored(shutil.copytree(KEPT, tmp_path / "old/course"))
 
 
-def test_it_opens_with_the_same_marks_and_decisions_and_is_backed_up(old):
+def test_a_gradebook_of_format_2_opens(tmp_path):
+    folder = shutil.copytree(KEPT.with_name("format_2"), tmp_path / "course")
+    shutil.copytree(KEPT / "notebooks", folder / "notebooks")
+    marks = {"12": 6.3, "extended": 12.5, "overridden": 5, "undecided": None}
+    assert restored(folder).marks() == marks
+
+
+def test_format_1_opens_with_the_same_marks_and_decisions_and_is_backed_up(old):
     before = dump(old.folder / "gradebook.db")
     said = old.export()[0]
     assert "gradebook.db.format-1" in said.err and "changed" not in said.out
@@ -74,7 +84,7 @@ def test_a_damaged_row_is_named_and_nothing_is_changed(old):
     assert dump(old.folder / "gradebook.db") == before
 
 
-def test_it_survives_being_killed(old, tmp_path):
+def test_the_migration_survives_being_killed(old, tmp_path):
     before = dump(old.folder / "gradebook.db")
     copied = len(sources_in(BUNDLED))  # each file of the labs is a step
     for steps in (2, 3, 10, copied, copied + 25, copied + 40):
