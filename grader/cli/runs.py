@@ -17,7 +17,7 @@ from grader.errors import printable, warn
 from grader.intake.uploads import Upload
 from grader.marking.results import Result
 from grader.platforms import platform_of
-from grader.text import number, one_line, spelled
+from grader.text import number, spelled
 
 if TYPE_CHECKING:
     from grader.course.history import History
@@ -87,7 +87,7 @@ def print_run(outcome: "Outcome", *, as_json: bool) -> int:
         for record in records
     }
     print_results(sheet.lab, list(map(result_of, records)), sheet.points, more, as_json=as_json)
-    problems = [f"  {one_line(whose)}: {problem}" for whose, problem in outcome.problems]
+    problems = [f"  {whose}: {problem}" for whose, problem in outcome.problems]
     say(*(["\nAlso needs a person:", *problems] if problems else []), aside=as_json)
     print(file=sys.stderr if as_json else sys.stdout)
     say(*about_moves(outcome.standing.moves), *remarks(outcome), aside=as_json)

@@ -17,6 +17,7 @@ from grader.errors import UsageError
 from grader.intake.submissions import Sent, could_be_work, find_sent, require_one_platform
 from grader.intake.uploads import Unreadable, Upload
 from grader.platforms.downloads import Parts, Receipt, Student
+from grader.text import one_line
 from grader.writing import write_whole
 
 
@@ -40,7 +41,7 @@ def receive(
         if path.suffix.lower() in (".csv", ".tsv", ".xls") and path.is_file():
             raise UsageError(f"{path} is a table, and not work. A roster is given with --roster.")
     found = as_one_students(find_sent(paths, stem), student) if student else find_sent(paths, stem)
-    nobodys = [sent.upload.path for sent in found if not sent.identified]
+    nobodys = [one_line(sent.upload.path) for sent in found if not sent.identified]
     if not (found := [sent for sent in found if sent.identified]):
         raise UsageError(
             f"Whose is {nobodys[0]}? Any student might call a file that, so it was not graded. Say "

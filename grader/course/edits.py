@@ -1,6 +1,5 @@
 """Whether an edit to a course's own lab costs marks to work that is right for the handout."""
 
-import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -21,7 +20,7 @@ def unaccepted_edit(course: Course, ledger: Ledger) -> EditAccepted | None:
     if not (handout := ledger.outline and ledger.outline.handout):
         return None
     edit = EditAccepted(name_of(sources_in(course.folder)))
-    edited = edit.own != handout.own if handout.own else is_own(course, ledger.lab)
+    edited = edit.own != handout.own or (handout.presumed and is_own(course, ledger.lab))
     return edit if edited and edit not in ledger.every(EditAccepted) else None
 
 
@@ -63,17 +62,16 @@ def newly_short(ledger: Ledger, exam: Exam, result: Graded) -> list[str]:
 def on_the_handout(
     course: Course, ledger: Ledger, exam: Exam, results: Sequence[Graded], settings: Settings
 ) -> Iterator[Mapping[str, float | None]]:
-    """Where the handout's sources cannot be had, the marks on record stand in for them."""
-    outline, handed_out = ledger.outline, None
-    if results and outline and outline.handout and outline.handout.own:
-        with contextlib.suppress(GraderError, DataError):
-            roots = (
-                edition_folder(course, exam.lab, n) for n in (outline.handout.own, outline.edition)
-            )
-            handed_out = load_exam(Content((*roots, BUNDLED)), exam.lab, course.seed)
-    if not handed_out:
-        return (on_record(ledger, result) for result in results)
-    if replace(handed_out, key="") == replace(exam, key=""):  # the edit was to something else
-        return (shares(result.findings) for result in results)
-    again = graded(course, handed_out, [r.job for r in results], settings, lambda done, _: done)
-    return (shares(result.findings) for result in again)
+    """Where the handout's sources are in doubt, the marks on record speak for it."""
+    if not (results and (outline := ledger.outline) and (handout := outline.handout)):
+        return
+    again, in_doubt = list(results), handout.presumed
+    try:
+        roots = (edition_folder(course, exam.lab, name) for name in (handout.own, outline.edition))
+        handed_out = load_exam(Content((*roots, BUNDLED)), exam.lab, course.seed)
+    except (GraderError, DataError):
+        handed_out, in_doubt = exam, True
+    if replace(handed_out, key="") != replace(exam, key=""):  # or else the edit was elsewhere
+        again = list(graded(course, handed_out, [r.job for r in results], settings))
+    for result, old in zip(results, again, strict=True):
+        yield {**shares(old.findings), **(on_record(ledger, result) if in_doubt else {})}

@@ -13,7 +13,7 @@ from grader.course.edits import losses, unaccepted_edit
 from grader.course.facts import Fact
 from grader.course.folder import Course
 from grader.course.gradebook import opened
-from grader.course.grading import Graded, Job, Progress, graded, jobs_for
+from grader.course.grading import Graded, Job, Progress, graded, jobs_for, quietly
 from grader.course.ledger import Ledger
 from grader.course.publishing import Standing, publish
 from grader.course.registering import Registration
@@ -27,7 +27,7 @@ from grader.marking.grading import Settings
 class Options:
     settings: Settings = field(default_factory=Settings)
     accept_edits: bool = False
-    progress: Progress = lambda results, _: results
+    progress: Progress = quietly
 
 
 @dataclass(frozen=True)

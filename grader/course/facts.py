@@ -26,9 +26,10 @@ class Handout:
     """The version that students hold."""
 
     workshop: bool
-    own: str  # the edition of the course's own sources; empty if it is not known
+    own: str  # the edition of the course's own sources
     notebook: str  # its fingerprint
     checks: Mapping[str, str]  # a digest of each function's checkpoint
+    presumed: bool = False  # an earlier format kept no sources, so later ones stand in
 
 
 @dataclass(frozen=True)

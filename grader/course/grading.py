@@ -23,6 +23,10 @@ from grader.runtime.judging import Status
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]
 
 
+def quietly(results: Iterable[Result], total: int) -> Iterable[Result]:
+    return results
+
+
 @dataclass(frozen=True)
 class Job:
     student: str
@@ -67,7 +71,11 @@ def upload_of(course: Course, attempt: Attempt) -> Upload:
 
 
 def graded(
-    course: Course, exam: Exam, jobs: Sequence[Job], settings: Settings, progress: Progress
+    course: Course,
+    exam: Exam,
+    jobs: Sequence[Job],
+    settings: Settings,
+    progress: Progress = quietly,
 ) -> Iterator[Graded]:
     if not jobs:
         return

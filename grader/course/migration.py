@@ -174,12 +174,13 @@ class OldLab:
         data = [p for p in folder.glob(f"release/{self.lab}/*") if p.is_file() and p.name != name]
         ours = [p for p in notebooks if p.is_file() and b'"text_as_data"' in p.read_bytes()]
         prints = {path: fingerprint(path.read_bytes()) for path in ours + data}
-        released = prints.get(notebooks[0])
+        released, own = prints.get(notebooks[0], ""), keep_edition(self.course, folder)
+        handout = facts.Handout(old.workshop, own, released, {}, presumed=True)
         return facts.Outline(
             *(old.title, old.stem, old.functions, old.questions, old.reveals),
             key="",
             edition=keep_edition(self.course, BUNDLED),
-            handout=facts.Handout(old.workshop, "", released, {}) if released else None,
+            handout=handout if released else None,
             wrote=tuple(prints.values()),
             time=self.written(notebooks[0].relative_to(folder).as_posix()),
         )

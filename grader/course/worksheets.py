@@ -50,12 +50,13 @@ def read_worksheet(
     platform, together = WITH_GRADES[roster.platform], {delivery.id for delivery in along_with}
     times = {id: platform.submitted(roster, row) for row, id in matches.rows.items()}
     timed = {id for id in times if platform.times_in_roster and id in matches.recipients}
+    on_record = {stamp for worksheet in ledger.worksheets for stamp in worksheet.stamps}
     stamps, problems = [], []
     for id, work in handed_in(ledger, timed).items():
         outcome = stamp_for(sheet, ledger, work, times[id], together)
         if isinstance(outcome, str):
             problems.append((records[id].student.label, outcome))
-        elif outcome:
+        elif outcome and outcome not in on_record:
             stamps.append(outcome)
     recipients = dict(news_of_recipients(records, matches.recipients))
     ids = tuple(delivery.id for delivery in along_with)
@@ -80,7 +81,8 @@ def stamp_for(
     if known and delivery not in together:
         return NEWER if time > known else None
     if known:  # a file keeps its time, unless the student has gone back to it from a later one
-        return stamp if known < max(others, default=known) < time else None
+        went_back = known < max(others, default=known) < time
+        return stamp if went_back else replace(stamp, submitted=known)
     if time in others or (delivery not in together and any(time < other for other in others)):
         return OLDER
     received = next(d.time for d in ledger.deliveries if d.id == delivery)

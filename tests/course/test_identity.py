@@ -39,6 +39,7 @@ def test_a_moodle_groups_mark_and_page_reach_every_member_and_no_stranger(week):
     said, file = week.export(MEMBERS)
     assert said.status == 0 and filled(file) == ["", "6", "10", "10", "6"]
     assert zipped_pages(week) == {"13": "6", "21": "10", "22": "10", "23": "6"}
+    assert week.run("history", "Di Loe").out.startswith("12 (Team A)")
     rows = week.rows("--format", "moodle")
     assert {row["Identifier"][-2:]: row["Grade"] for row in rows} == zipped_pages(week)
 

@@ -12,7 +12,7 @@ import pytest
 from grader.course.editions import sources_in
 from grader.labs.content import BUNDLED
 from tests.course.test_gradebook import nbgrader_export
-from tests.course.week import KEPT, KILLED, LAB, TEN, Week, blackboard, zipped
+from tests.course.week import KEPT, KILLED, LAB, SIX, TEN, Week, blackboard, zipped
 
 MARKS = {"extended": 12, "late": 7.8, "overridden": 5, "unmarked": None, "unreadable": None}
 
@@ -64,11 +64,16 @@ def test_points_that_changed_before_the_upgrade_keep_each_share_and_are_listed(o
     assert old.marks() == {id: mark and 2 * mark for id, mark in MARKS.items()}
 
 
-def test_an_edit_since_an_old_release_is_told_before_any_mark_moves(old):
+@pytest.mark.parametrize("upgraded_first", [False, True])
+def test_an_edit_since_an_old_release_is_told_before_any_mark_moves(old, upgraded_first):
     (handout := old.folder / "release" / LAB / "lab21_tiny_sums.ipynb").parent.mkdir(parents=True)
     handout.write_text('{"cells": [], "metadata": {"text_as_data": {}}}')
+    if upgraded_first:
+        assert not old.grade({"ann.ipynb": SIX}).err.count("error") and old.forget(1).status == 0
     old.edit_lab("lab.py", "return x * x", "return x * x * x")
     assert "extended: square" in old.regrade().err and old.marks() == MARKS
+    if upgraded_first:
+        assert "ann: square" in old.grade({"ann.ipynb": TEN}).err
 
 
 def test_a_delivery_from_before_the_upgrade_can_be_forgotten(old, tmp_path):

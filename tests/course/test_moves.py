@@ -99,6 +99,9 @@ def test_a_worksheet_is_forgotten_alone_or_with_its_download(week):
     assert "7 -> 10" in week.forget(2).out
     assert "10 -> 7" in week.run("grade", "--roster", saved(week, LATE)).out
     assert "7 -> 10" in week.run("forget", saved(week, LATE)).out
+    for day in (2, 3):
+        week.grade({ANN: TEN}, "--roster", saved(week, LATE), day=day)
+    assert "No mark changed" in week.forget(2).out
 
 
 def test_a_moodle_page_has_no_total_until_its_time_is_on_record(week):
