@@ -1,6 +1,6 @@
 """What each course platform calls things, in its download, its roster and its uploads.
 
-Each has one module, and no other package names a platform.
+Each has one module, which answers the questions in `platform`.
 """
 
 from grader.platforms.blackboard import Blackboard
