@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.synthetic import Notebook, build_of, notebook, solution, variant
 from grader.marking.results import Mark
-from grader.runtime.judging import Status
+from grader.runtime.verdicts import Status
 
 RIGHT = 0.8  # of answers
 

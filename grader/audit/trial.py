@@ -7,9 +7,10 @@ from grader.audit.mutants import mutants
 from grader.labs.freezing import Bench
 from grader.labs.lab import Exercise, Lab
 from grader.labs.linking import blamed_on
-from grader.runtime.judging import Check, Status, Verdict, judge
+from grader.runtime.judging import Check, judge
 from grader.runtime.matching import passes
 from grader.runtime.probing import Answer, arguments, observe_all, supervised
+from grader.runtime.verdicts import Status, Verdict
 
 MUTANT_SECONDS = 1  # one that needs longer for a single small probe is looping
 OTHER_SEEDS = ("audit 1", "audit 2", "audit 3")

@@ -13,7 +13,7 @@ from grader.cli.tables import print_table
 from grader.errors import printable
 from grader.marking.results import Result
 from grader.platforms.downloads import Student
-from grader.runtime.judging import UNFINISHED, Status
+from grader.runtime.verdicts import UNFINISHED, Status
 from grader.text import number, rounded
 
 SIGNS = {

@@ -7,7 +7,7 @@ from grader.course.attempts import Attempt
 from grader.course.facts import Findings, Grading
 from grader.course.ledger import Ledger
 from grader.marking.results import FileStatus, Marking
-from grader.runtime.judging import Status
+from grader.runtime.verdicts import Status
 
 NOT_GRADED = Findings(Marking(FileStatus.NOT_GRADED), {})
 

@@ -18,7 +18,7 @@ from grader.intake.uploads import Unreadable, Upload, refusal
 from grader.marking.exam import Exam
 from grader.marking.grading import Settings, grade
 from grader.marking.results import FileStatus, Result
-from grader.runtime.judging import Status
+from grader.runtime.verdicts import Status
 
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]
 

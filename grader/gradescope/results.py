@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.gradescope.assignment import Assignment
 from grader.marking.results import FRESH, FileStatus, Mark, Result
-from grader.runtime.judging import Status
+from grader.runtime.verdicts import Status
 
 Json = dict[str, Any]
 AS_TEXT = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from grader.answers.work import Work
 from grader.marking.results import FileStatus, Marking
-from grader.runtime.judging import Status
+from grader.runtime.verdicts import Status
 from grader.writing import write_whole
 
 MARKING = TypeAdapter(Marking)

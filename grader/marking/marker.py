@@ -12,10 +12,10 @@ from grader.marking.replayer import Data, Plan, Replayer
 from grader.marking.results import FRESH, FileStatus, Mark, Marking
 from grader.marking.tries import Try
 from grader.runtime.faults import Fault
-from grader.runtime.judging import UNFINISHED, Status, Verdict, excused
 from grader.runtime.probing import Outcome
 from grader.runtime.recordings import substitutions
 from grader.runtime.values import clip
+from grader.runtime.verdicts import UNFINISHED, Status, Verdict, excused
 from grader.sandbox.launcher import Sandbox
 
 CHECKPOINTS_TRIED = 3

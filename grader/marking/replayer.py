@@ -10,8 +10,8 @@ from grader.marking.exam import Exam
 from grader.marking.replay import Replay
 from grader.marking.tries import StatementStopped, Try, try_answer
 from grader.runtime.faults import Fault
-from grader.runtime.judging import UNDEFINED, Status, Verdict, excused
 from grader.runtime.probing import Outcome
+from grader.runtime.verdicts import UNDEFINED, Status, Verdict, excused
 from grader.sandbox.launcher import Sandbox
 from grader.sandbox.process import SandboxFault
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from grader.intake.uploads import Upload
-from grader.runtime.judging import Status
+from grader.runtime.verdicts import Status
 
 FRESH = "It passes the notebook's checkpoint, but not new inputs of the same kinds."
 

@@ -8,9 +8,10 @@ from pydantic import TypeAdapter, ValidationError
 from grader.answers.statements import Statement
 from grader.marking.exam import Task
 from grader.runtime.faults import Fault
-from grader.runtime.judging import Status, Verdict, judge
+from grader.runtime.judging import judge
 from grader.runtime.probing import Outcome, Probe
 from grader.runtime.values import clip
+from grader.runtime.verdicts import Status, Verdict
 from grader.sandbox.process import Limit, Process, SandboxFault, Stopped
 
 READY_SECONDS = 120

@@ -12,10 +12,11 @@ from IPython.display import display
 from grader.runtime.closing import closing_card
 from grader.runtime.examiner import GONE, Examiner
 from grader.runtime.history import History
-from grader.runtime.judging import Status, Verdict, thaw
+from grader.runtime.judging import thaw
 from grader.runtime.probing import Scope
 from grader.runtime.scopes import module_of
 from grader.runtime.values import plain
+from grader.runtime.verdicts import Status, Verdict
 from grader.runtime.views import WAITING, Card, listed, verdict_card
 
 MUTABLE = (list, dict, set)

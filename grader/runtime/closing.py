@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.runtime.judging import Status, Verdict
 from grader.runtime.values import Plain, clip, difference, show
+from grader.runtime.verdicts import Status, Verdict
 from grader.runtime.views import GOOD, LOOKS, WAITING, Card, listed, table
 
 HAND_IN = (

@@ -10,11 +10,12 @@ from grader.runtime.closing import Reading
 from grader.runtime.faults import Unrecorded
 from grader.runtime.fetching import DataError
 from grader.runtime.history import History
-from grader.runtime.judging import UNDEFINED, Check, Status, Verdict, judge
+from grader.runtime.judging import Check, judge
 from grader.runtime.probing import Outcome, Scope, Watched, arguments, observe_all, quiet_print
 from grader.runtime.recordings import stand_in, substitutions
 from grader.runtime.scopes import syntax_problem
 from grader.runtime.values import Plain, clip, show
+from grader.runtime.verdicts import UNDEFINED, Status, Verdict
 from grader.runtime.views import listed
 
 GONE = object()  # in place of the value of a name that has none

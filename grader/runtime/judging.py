@@ -1,7 +1,6 @@
 """From the outcomes of a function's probes to a verdict that a student can act on."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any
 
 from grader.runtime.faults import Fault
@@ -9,16 +8,7 @@ from grader.runtime.matching import Mistake, is_tally, passes, recognise, surpri
 from grader.runtime.probing import Outcome, Probe
 from grader.runtime.symptoms import NOT_REPEATABLE, constant_error, symptom
 from grader.runtime.values import SET, clip, difference, kind, show
-
-EXCUSES = {
-    Fault.OUTSIDE: "It needs something outside your code that failed or is missing: a file, a "
-    "library, the network or the machine. Do without that if you can.",
-    Fault.MACHINE: "That is no fault of your code, and grading it again may settle it.",
-    Fault.PYTHON: "The grader's Python cannot read it. It may be older than Colab's, or the code "
-    "may be nested too deeply.",
-    Fault.PROBE: "The error is in the checkpoint's own code, after your function had returned. It "
-    "may help to return exactly the type that the docstring names.",
-}
+from grader.runtime.verdicts import UNFINISHED, Status, Verdict, excused
 
 
 @dataclass(frozen=True)
@@ -48,51 +38,6 @@ def thaw(frozen: dict[str, Any]) -> Check:
         for m in frozen.get("mistakes", [])
     ]
     return Check(**{**frozen, **probes, "mistakes": mistakes})
-
-
-class Status(StrEnum):
-    PASSED = "passed"
-    WRONG = "wrong"
-    CRASHED = "crashed"
-    TIMEOUT = "timeout"
-    NOT_ATTEMPTED = "not_attempted"
-    USED_REFERENCE = "used_reference"
-    UNDECIDED = "undecided"  # it failed, but perhaps through no fault of its own
-
-
-@dataclass(frozen=True)
-class Verdict:
-    status: Status
-    evidence: str = ""  # the smallest failing input, what was expected and what came back
-    diagnosis: str = ""
-    mistake: str | None = None
-    call: str = ""  # the failing call, to paste into a cell
-    too_slow: bool = False  # right on small inputs, but over a limit on the real data
-    error: str = ""  # the exception: its type, then perhaps a colon and its message
-
-    @property
-    def share(self) -> float | None:
-        """Of the function's points."""
-        if self.status == Status.UNDECIDED:
-            return None
-        return 1.0 if self.status == Status.PASSED else 0.5 * self.too_slow
-
-    @property
-    def message(self) -> str:
-        return "\n".join(filter(None, [self.evidence, self.diagnosis]))
-
-
-UNDEFINED = "Defining it failed:"
-UNFINISHED = Verdict(
-    Status.NOT_ATTEMPTED,
-    "It still reaches `raise NotImplementedError()`.",
-    "Put your code in place of that line, so that the line is gone. Then run its cell again.",
-)
-
-
-def excused(evidence: str, fault: Fault, error: str = "") -> Verdict:
-    diagnosis = f"{EXCUSES[fault]} Otherwise your instructor decides this mark."
-    return Verdict(Status.UNDECIDED, evidence, diagnosis, error=error)
 
 
 def is_own(probe: Probe, outcome: Outcome) -> bool:

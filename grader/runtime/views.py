@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.runtime.judging import Status, Verdict
+from grader.runtime.verdicts import Status, Verdict
 
 GOOD, BAD, WAITING = "#009e73", "#d55e00", "#8a8a8a"
 LOOKS = {

@@ -3,8 +3,8 @@
 from typing import Any
 
 from grader.runtime.checkpoint import Checkpoint
-from grader.runtime.judging import Status, Verdict
 from grader.runtime.probing import Answer
+from grader.runtime.verdicts import Status, Verdict
 from grader.runtime.views import listed
 
 
