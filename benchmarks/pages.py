@@ -17,9 +17,9 @@ from benchmarks.meter import ours
 from benchmarks.synthetic import notebook
 from grader.course import runs, store
 from grader.course.creating import create_course
-from grader.course.examiner import Options
 from grader.course.facts import Delivery, File, Findings, Grading
 from grader.course.gradebook import opened
+from grader.course.lab_grader import Options
 from grader.course.publishing import publish
 from grader.course.releasing import release
 from grader.marking.results import FileStatus, Mark, Marking

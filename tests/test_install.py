@@ -52,7 +52,10 @@ def test_an_installed_copy_runs_the_week_and_hides_its_solutions(tmp_path, sourc
     # Status 1: an answer that the sandbox refused is listed for a person.
     printed = run(grader, "grade", "lab01", tmp_path / "s1.ipynb", "--json", cwd=course, status=1)
     [entry] = json.loads(printed)["submissions"]
-    assert (entry["score"], "PermissionError" in entry["answers"]["prob"]["message"]) == (9, True)
+    assert (entry["score"], "PermissionError" in entry["answers"]["prob"]["message"]) == (
+        None,
+        True,
+    )
 
     run(grader, "export", "lab01", "--format", "csv", "--out", "marks.csv", cwd=course, status=1)
     assert "s1" in (course / "marks.csv").read_text("utf-8-sig")

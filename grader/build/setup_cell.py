@@ -15,8 +15,8 @@ from grader.runtime.judging import Check
 from grader.runtime.scopes import imports_in, module_of
 
 RUNTIME = """
-    values faults probing recordings matching symptoms verdicts judging fetching views scopes history
-    closing examiner checkpoint
+    values faults probing recordings matching symptoms verdicts judging fetching views scopes
+    history closing examiner checkpoint
 """.split()
 TITLE = "#@title Setup: run this cell first (you do not need to read it)"
 

@@ -93,8 +93,8 @@ def grade(
     from grader.cli.marks import with_progress
     from grader.cli.runs import print_run
     from grader.course import runs
-    from grader.course.examiner import Options
     from grader.course.folder import open_course
+    from grader.course.lab_grader import Options
     from grader.marking.grading import Settings
     from grader.platforms.recognising import read_roster
 
@@ -119,8 +119,8 @@ def forget(
     """Withdraw the latest delivery of each path, as if it had not been graded. Copies are kept."""
     from grader.cli.runs import print_withdrawal
     from grader.course import runs
-    from grader.course.examiner import Options
     from grader.course.folder import open_course
+    from grader.course.lab_grader import Options
     from grader.marking.grading import Settings
     from grader.pages.feedback import discard
 
@@ -161,37 +161,32 @@ def export(
     from grader.cli.runs import current_marks, print_export
     from grader.course import worksheets
     from grader.course.folder import open_course
-    from grader.course.outputs import require_free
+    from grader.course.outputs import write_export
     from grader.exports.into_roster import into_roster
-    from grader.exports.new_files import for_platform, holds_grades, plain
+    from grader.exports.new_files import for_platform, plain
     from grader.platforms import WITH_GRADES
     from grader.platforms.recognising import read_roster
-    from grader.writing import write_whole
 
     opened, platform = open_course(course), WITH_GRADES.get(str(format))
     if roster and roster.exists() and out.exists() and out.samefile(roster):
         raise UsageError(f"{out} is the roster, which is kept as it is. Choose another --out.")
-    require_free(opened, out, holds_grades)
     standing = current_marks(opened, lab, for_nbgrader_too=True)
     sheet = standing.sheet
     if roster:
         table = read_roster(roster, platform.name if platform else None)
-        reading = worksheets.read_worksheet(sheet, standing.ledger, table)
-        timed = worksheets.with_times(standing, reading)
-        done = into_roster(timed, table, reading.matches, column, out_of)
-        done.problems += reading.problems
-        worksheets.note_recipients(sheet, reading)
-        if reading.worksheet.stamps and any(record.awaits_time for record in sheet.records):
+        matched = worksheets.read_worksheet(sheet, standing.ledger, table)
+        timed = worksheets.with_times(standing, matched)
+        done = into_roster(timed, table, matched.matches, column, out_of)
+        done.problems += matched.problems
+        worksheets.note_recipients(sheet, matched.worksheet)
+        if matched.worksheet.stamps and any(record.awaits_time for record in sheet.records):
             done.notes.append(
                 "An export records no times, so feedback has no totals until you run: "
                 f"grader grade {lab} --roster {roster}"
             )
     else:
         done = for_platform(sheet, platform, column, out_of) if platform else plain(sheet, out_of)
-    if out.exists() and not out.is_file():
-        out.write_bytes(done.data)  # such as /dev/stdout, which must not be replaced
-    else:
-        write_whole(out.resolve(), done.data)
+    write_export(opened, out, done.data)
     raise typer.Exit(print_export(done, out))
 
 
@@ -234,8 +229,8 @@ def extend(
     """Move one student's deadline. Any late penalty follows."""
     from grader.cli.runs import print_change
     from grader.course import runs
-    from grader.course.examiner import Options
     from grader.course.folder import open_course
+    from grader.course.lab_grader import Options
     from grader.course.settings import moment
     from grader.marking.grading import Settings
 

@@ -26,6 +26,8 @@ def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
     for platform in (PLATFORMS[name] for name in sorted({r.student.platform for r in with_zips})):
         where = f"In {platform.title}, choose “{platform.upload_feedback_with}”"
         say(f"{where}, and give it {zip_path(sheet, platform.name)}", platform.feedback_advice)
+        if not all(r.recipients for r in with_zips if r.student.platform == platform.name):
+            say(platform.group_advice)
     with_roster = f"grader grade {lab} --roster FILE"
     unsure = [r.student for r in records if names.get(r.student.id) == []]
     if labels := [s.label for s in unsure if PLATFORMS[s.platform].upload_feedback_with]:

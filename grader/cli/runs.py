@@ -136,12 +136,16 @@ def about_lateness(sheet: MarkSheet) -> Iterator[str]:
 
 
 def print_withdrawal(outcome: "Outcome", *, discarded: bool) -> None:
-    lab, left = outcome.standing.sheet.lab, outcome.standing.ledger.deliveries
+    from grader.course.withdrawals import withdrawals
+
+    ledger = outcome.standing.ledger
+    lab, left = ledger.lab, ledger.deliveries
     say(f"Forgot what it gave for {len(outcome.students)} students. `grader grade` brings it back.")
     say(*about_moves(outcome.standing.moves) or ["No mark changed."])
     gone = {delivery.id: delivery.source for delivery in outcome.deliveries if delivery.source}
     for source in sorted({d.source for d in left if d.id not in gone} & set(gone.values())):
-        say(f"Another delivery from {source} still counts. To withdraw it too, run this again.")
+        first = "" if withdrawals(ledger, Path(source), None) else "move that file away and "
+        say(f"Another delivery from {source} still counts. To withdraw it, {first}run this again.")
     if discarded:
         say(f"Their feedback pages and the zips were removed. Next: grader feedback {lab}")
     print_concerns((r.student.label, c) for r in outcome.records for c in r.concerns)

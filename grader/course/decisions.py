@@ -9,7 +9,7 @@ from grader.course.facts import HandMark, Means
 from grader.course.folder import Course
 from grader.course.gradebook import opened
 from grader.course.publishing import Standing, publish
-from grader.course.students import find, nobody
+from grader.course.students import find_sender, nobody
 from grader.errors import UsageError, warn
 
 
@@ -22,7 +22,7 @@ def override(
         ledger = store.load(db, lab)
         if not (students := senders(ledger)):
             raise nothing_graded(lab)
-        if not (student := find(students, ledger.folders, asked)):
+        if not (student := find_sender(ledger, asked)):
             raise UsageError(nobody(students, lab, asked))
         sheet = mark_sheet(course, ledger, only={student.id})
         [record] = sheet.records

@@ -16,7 +16,9 @@ from grader.course.store import storable
 from grader.errors import UsageError
 from grader.intake.submissions import Sent, could_be_work, find_sent, require_one_platform
 from grader.intake.uploads import Unreadable, Upload
+from grader.platforms import platform_of
 from grader.platforms.downloads import Parts, Receipt, Student
+from grader.platforms.people import words
 from grader.text import one_line
 from grader.writing import write_whole
 
@@ -49,6 +51,7 @@ def receive(
         )
     before = [file.student for delivery in ledger.deliveries for file in delivery.files]
     require_one_platform([*before, *(sent.student for sent in found)])
+    require_same_people(before, [sent.student for sent in found])
     folders = with_folders(ledger.folders, (sent.student.id for sent in found))
     files = defaultdict(list)
     for sent in found:
@@ -59,6 +62,22 @@ def receive(
     latest = ledger.deliveries[-len(files) :]
     every, known = [repeated(d, latest) or d for d in made], {d.id for d in latest}
     return Intake(every, [d for d in every if d.id not in known], folders, nobodys)
+
+
+def require_same_people(before: Sequence[Student], now: Sequence[Student]) -> None:
+    """Some platforms number people afresh for each assignment. A single word hides a name."""
+    known: dict[str, Student] = {}
+    for student in (s for s in (*before, *now) if not platform_of(s.platform).lasting_ids):
+        if len(name := set(words(student.name))) < 2:
+            continue
+        other, known[student.id] = known.get(student.id, student), student
+        if name.isdisjoint(words(other.name)) and student in now:
+            raise UsageError(
+                f"{student.platform.title()}'s number {student.id} is {other.name} in one download "
+                f"and {student.name} in another, so one may be another assignment's. Nothing was "
+                "stored. If it is the earlier one, `grader forget` it. If they are one person, "
+                f"forget only their part of it, with --student {student.id}."
+            )
 
 
 def source_of(path: Path) -> str:

@@ -33,13 +33,26 @@ def mark_sheet(course: Course, ledger: Ledger, only: Collection[str] | None = No
     sheet = MarkSheet(course, ledger.lab, outline, points_of(course, ledger.lab, outline), ())
     everyone = handed_in(ledger, only)
     recipients = {id: r for w in ledger.worksheets for id, r in w.recipients.items()}
-    records = (record_of(sheet, ledger, work, recipients.get(id)) for id, work in everyone.items())
+    # An assignment is for groups or it is not, so one group casts doubt on every name.
+    of_groups = {
+        w.student.platform for id, w in everyone.items() if is_group(w, recipients.get(id))
+    }
+    records = (
+        record_of(sheet, ledger, work, recipients.get(id), work.student.platform in of_groups)
+        for id, work in everyone.items()
+    )
     unclaimed = (id for id in ledger.by_student if id not in everyone and extension_of(ledger, id))
     return replace(sheet, records=tuple(records), unclaimed=tuple(sorted(unclaimed)))
 
 
+def is_group(work: HandedIn, recipients: Recipients | None) -> bool:
+    if recipients:
+        return recipients.is_group
+    return platform_of(work.student.platform).is_named_like_a_group(work.student)
+
+
 def record_of(
-    sheet: MarkSheet, ledger: Ledger, work: HandedIn, recipients: Recipients | None
+    sheet: MarkSheet, ledger: Ledger, work: HandedIn, recipients: Recipients | None, in_groups: bool
 ) -> Record:
     course, id, extension = sheet.course, work.student.id, extension_of(ledger, work.student.id)
     attempts = preferred(course, sheet.lab, extension, work.attempts)
@@ -54,7 +67,7 @@ def record_of(
     timed = lateness.submitted or work.attempts[0].stamped or work.attempts[0].receipt.submitted
     in_roster = platform_of(work.student.platform).times_in_roster
     record = Record(
-        sender=sender_of(work, counted),
+        sender=sender_of(work, counted, in_groups),
         folder=ledger.folders[id],
         status=marking.status,
         attempts=attempts,
@@ -66,7 +79,7 @@ def record_of(
         awaits_time=bool(in_roster and time_matters and counted.attempt and not timed),
         recipients=recipients,
     )
-    concerns = tuple(concerns_of(sheet, record, marking))
+    concerns = tuple(dict.fromkeys(concerns_of(sheet, record, marking)))
     return replace(record, concerns=concerns) if concerns else record
 
 
@@ -84,14 +97,16 @@ def answers_of(
     return answers
 
 
-def sender_of(work: HandedIn, counted: Counted) -> Sender:
+def sender_of(work: HandedIn, counted: Counted, in_groups: bool) -> Sender:
     """Where one number can be two people's, only the name on the file that counts is theirs."""
     student, names = work.student, work.names
     own = counted.attempt.file.student if counted.attempt else student
-    if own.name and not platform_of(student.platform).lasting_ids:
+    ambiguous = not platform_of(student.platform).lasting_ids
+    if own.name and ambiguous:
         student, names = own, (own.name,)
     prefixes = (a.receipt.prefix for a in work.attempts if a.receipt.prefix)
-    return Sender(student, names, next(prefixes, ""))
+    serial = max(attempt.receipt.serial for attempt in work.attempts)
+    return Sender(student, names, next(prefixes, ""), serial, in_groups and ambiguous)
 
 
 def passed_over(

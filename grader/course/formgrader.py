@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-from nbgrader.api import MissingEntry
+from nbgrader.api import Grade, MissingEntry
 from nbgrader.server_extensions.formgrader.apihandlers import GradeHandler
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
@@ -26,6 +26,8 @@ from grader.course.mirror import cell_of, mirror
 from grader.errors import GraderError
 
 Handler = Any  # nbgrader has no types
+Json = dict[str, Any]
+BOXES = ("manual_score", "extra_credit")
 mirrored: dict[tuple[Path, str], object] = {}  # by course and lab: what was last shown of it
 on_screen: dict[str, str] = {}  # by submitted notebook: the file that its page was loaded with
 
@@ -34,6 +36,7 @@ on_screen: dict[str, str] = {}  # by submitted notebook: the file that its page 
 def attach() -> None:
     BaseHandler.prepare = in_step(BaseHandler.prepare)
     SubmissionHandler.get = noting_the_file(SubmissionHandler.get)
+    Grade.to_dict = with_what_was_sent(Grade.to_dict)
     GradeHandler.put = minding_old_pages(GradeHandler.put)
 
 
@@ -94,19 +97,52 @@ def noting_the_file(get: Callable[[Handler, str], None]) -> Callable[[Handler, s
     return got
 
 
+def with_what_was_sent(to_dict: Callable[[Any], Json]) -> Callable[[Any], Json]:
+    """A page saves all that it holds, this included, so what the marker has changed can be told."""
+
+    def sent(grade: Any) -> Json:
+        fields = to_dict(grade)
+        return fields | {"as_sent": {box: fields[box] for box in BOXES}}
+
+    return sent
+
+
+def untouched(page: Json) -> Json:
+    typed = {box: None if page.get(box) is None else float(page[box]) for box in BOXES}
+    return {box: value for box, value in page.get("as_sent", {}).items() if typed[box] == value}
+
+
 def minding_old_pages(put: Callable[[Handler, str], None]) -> Callable[[Handler, str], None]:
     def saved(handler: Handler, id: str) -> None:
-        put(handler, id)
-        with contextlib.suppress(GraderError):
-            if course := course_of(handler):
-                grade, sent = handler.gradebook.find_grade_by_id(id), handler.get_json_body()
-                points = sent.get("max_score", grade.max_score)
-                amend(course, handler, grade, points)
-                refresh(handler)
-                handler.clear()  # the page keeps its old points, so that it must be reloaded
-                handler.write(json.dumps(grade.to_dict() | {"max_score": points}))
+        course = None
+        with contextlib.suppress(GraderError, MissingEntry):
+            grade, course = handler.gradebook.find_grade_by_id(id), course_of(handler)
+        if course:
+            save(course, handler, grade, functools.partial(put, handler, id))
+        else:
+            put(handler, id)
 
     return saved
+
+
+def save(course: Course, handler: Handler, grade: Any, put: Callable[[], None]) -> None:
+    """A box that the marker left alone keeps what the course now has for it."""
+    page, was_waiting = handler.get_json_body(), grade.needs_manual_grade
+    left, points = untouched(page), page.get("max_score", grade.max_score)
+    current = {box: getattr(grade, box) for box in left}
+    handler.request.body = json.dumps(page | current).encode()
+    put()
+    with contextlib.suppress(GraderError):
+        if "manual_score" not in left:
+            amend(course, handler, grade, points)
+        elif was_waiting:
+            amend(course, handler, grade, grade.max_score)
+    refresh(handler)
+    reply = grade.to_dict()
+    if points != grade.max_score:  # the page keeps its old points, so that it must be reloaded
+        reply |= left | {"max_score": points, "as_sent": reply["as_sent"] | left}
+    handler.clear()
+    handler.write(json.dumps(reply))
 
 
 def amend(course: Course, handler: Handler, grade: Any, points: float) -> None:

@@ -9,7 +9,7 @@ from grader.course.attempts import Attempt, HandedIn
 from grader.course.counting import digests
 from grader.course.facts import Findings, Grading
 from grader.course.folder import Course
-from grader.course.lateness import extension_of, preferred
+from grader.course.lateness import extension_of, is_cut_off, preferred
 from grader.course.ledger import Ledger
 from grader.course.store import as_json, digest_of
 from grader.errors import GraderError
@@ -31,6 +31,7 @@ def quietly(results: Iterable[Result], total: int) -> Iterable[Result]:
 class Job:
     student: str
     attempts: tuple[Attempt, ...]  # in order of preference
+    cut_off: tuple[Attempt, ...] = ()  # those of them that came too late
 
     def latest(self, ledger: Ledger) -> Grading | None:
         """The grading of just these files that is on record."""
@@ -48,9 +49,11 @@ class Graded:
 def jobs_for(course: Course, ledger: Ledger, everyone: Mapping[str, HandedIn]) -> Iterator[Job]:
     """An attempt that is past a cut-off is marked too, since the deadline may yet move."""
     for id, work in everyone.items():
-        chosen = preferred(course, ledger.lab, extension_of(ledger, id), work.attempts)
-        orders = {digests(attempts): attempts for attempts in (work.attempts, chosen)}
-        yield from (Job(id, attempts) for attempts in orders.values())
+        terms = course, ledger.lab, extension_of(ledger, id)
+        chosen = preferred(*terms, work.attempts)
+        if digests(chosen) != digests(work.attempts):
+            yield Job(id, work.attempts)
+        yield Job(id, chosen, tuple(a for a in chosen if is_cut_off(*terms, a)))
 
 
 def is_settled(job: Job, ledger: Ledger, exam: Exam, settings: Settings) -> bool:
@@ -70,6 +73,14 @@ def upload_of(course: Course, attempt: Attempt) -> Upload:
     return Upload((file.path,), attempt.dated, partial((course.folder / file.kept).read_bytes))
 
 
+def submission_of(job: Job, by_digest: Mapping[str, Upload]) -> Submission:
+    in_time = digests([attempt for attempt in job.attempts if attempt not in job.cut_off])
+    late = tuple(
+        upload for digest, upload in by_digest.items() if in_time and digest not in in_time
+    )
+    return Submission(job.student, tuple(by_digest.values()), cut_off=late)
+
+
 def graded(
     course: Course,
     exam: Exam,
@@ -87,7 +98,7 @@ def graded(
                     "was changed. Restore it from a backup, or grade that download again."
                 )
     uploads = [{a.file.digest: upload_of(course, a) for a in job.attempts} for job in jobs]
-    work = [Submission(j.student, tuple(u.values())) for j, u in zip(jobs, uploads, strict=True)]
+    work = list(map(submission_of, jobs, uploads))
     results = progress(grade(exam, work, settings), len(work))
     for result, job, by_digest in zip(results, jobs, uploads, strict=True):
         considered, findings = tuple(by_digest), Findings(result.marking, dict(result.written))

@@ -12,7 +12,7 @@ from grader.course.gradebook import opened
 from grader.course.ledger import Ledger
 from grader.course.moves import Listing, listings, shown
 from grader.course.records import MarkSheet
-from grader.course.students import as_typed, find, nobody
+from grader.course.students import as_typed, find, group_of, nobody
 from grader.errors import UsageError
 from grader.platforms.downloads import Student
 from grader.text import number, one_line, spelled
@@ -31,7 +31,11 @@ def history(course: Course, lab: str, asked: str) -> History:
     with opened(course) as db:
         ledger = store.load(db, lab)
         students = [file.student for d in ledger.every(facts.Delivery) for file in d.files]
-        student = find(students, ledger.folders, asked) or group_of(ledger, students, asked)
+        student = (
+            find(students, ledger.folders, asked)
+            or find(students, {}, group_of(ledger, asked) or asked)
+            or Student(as_typed(asked))  # it may have an extension, and no work
+        )
         if student not in students and student.id not in ledger.by_student:
             raise UsageError(nobody(students, lab, asked))
         every = sorted([*ledger.facts, *listings(db, lab, student.id)], key=lambda fact: fact.time)
@@ -39,13 +43,6 @@ def history(course: Course, lab: str, asked: str) -> History:
         events = [(course.local(f.time), one_line(text)) for f in every for text in teller.told(f)]
         sheet = mark_sheet(course, ledger, only={student.id}) if ledger.outline else None
     return History(student, events, sheet)
-
-
-def group_of(ledger: Ledger, students: list[Student], asked: str) -> Student:
-    """Failing that, an ID that may have an extension and no work."""
-    groups = {m: id for w in ledger.worksheets for id, r in w.recipients.items() for m in r.members}
-    member = find(groups, {}, asked)
-    return (member and find(students, {}, groups[member])) or Student(as_typed(asked))
 
 
 @dataclass(frozen=True)

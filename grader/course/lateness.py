@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from grader.course.attempts import Attempt
 from grader.course.facts import Extension
@@ -47,12 +48,13 @@ def lateness_of(
     )
 
 
+def is_cut_off(course: Course, lab: str, extension: Extension | None, attempt: Attempt) -> bool:
+    is_strict = course.settings.late.policy == "cutoff"
+    return is_strict and lateness_of(course, lab, extension, attempt.receipt).days > 0
+
+
 def preferred(
     course: Course, lab: str, extension: Extension | None, attempts: Iterable[Attempt]
 ) -> tuple[Attempt, ...]:
     """Latest first; but under a cut-off, a late attempt does not displace one that was on time."""
-    if course.settings.late.policy != "cutoff":
-        return tuple(attempts)
-    return tuple(
-        sorted(attempts, key=lambda a: lateness_of(course, lab, extension, a.receipt).days > 0)
-    )
+    return tuple(sorted(attempts, key=partial(is_cut_off, course, lab, extension)))

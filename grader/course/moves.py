@@ -89,9 +89,13 @@ def take_moves(db: Db, sheet: MarkSheet) -> list[Move]:
 
 
 def is_news(move: Move, record: Record | None) -> bool:
-    """Marking an answer in formgrader for the first time is not."""
-    if not record or move.old.final is not None:
+    """Marking an answer in formgrader for the first time is not, nor grading under an override."""
+    old, new = move.old, move.new
+    if not record:
         return True
+    if old.final is not None:
+        moved = any(old.answers[name] is not None for name in move.answers())
+        return moved or (old.final, old.out_of) != (new.final, new.out_of)
     if not (names := move.answers()):
         return move.new.final is not None
     marks = (record.answers[name].by_hand.mark for name in names)

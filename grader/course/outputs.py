@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.course.folder import ATTEMPTS, EDITIONS, GRADEBOOK, SEED, SETTINGS, Course
 from grader.course.settings import OwnTable
 from grader.errors import UsageError
+from grader.writing import write_whole
 
 RESERVED = {
     *(SETTINGS, SEED, ATTEMPTS, EDITIONS, "nbgrader_config.py", ".gitignore", ".lock"),
@@ -37,6 +38,24 @@ def require_free(course: Course, out: Path, is_ours: Callable[[Path], bool]) -> 
     if is_the_courses(course, out.resolve()):
         raise UsageError(f"{out} is among the course's own files. Choose another --out.")
     require_ours(out, is_ours, "Choose another --out")
+
+
+def trace_of(course: Course, export: bytes) -> Path:
+    return course.cache / "exports.d" / fingerprint(export)
+
+
+def write_export(course: Course, out: Path, data: bytes) -> None:
+    """It looks just like a roster with marks from elsewhere, so its fingerprint is kept."""
+
+    def is_ours(path: Path) -> bool:
+        return (held := path.read_bytes()) == data or trace_of(course, held).exists()
+
+    require_free(course, out, is_ours)
+    write_whole(trace_of(course, data), b"")
+    if out.exists() and not out.is_file():
+        out.write_bytes(data)  # such as /dev/stdout, which must not be replaced
+    else:
+        write_whole(out.resolve(), data)
 
 
 def is_the_courses(course: Course, path: Path) -> bool:

@@ -13,16 +13,16 @@ from grader.course import store
 from grader.course.attempts import handed_in, senders
 from grader.course.deliveries import receive
 from grader.course.deriving import mark_sheet, nothing_graded
-from grader.course.examiner import Examiner, Options
 from grader.course.facts import Delivery, Extension, Fact, Regrade, Worksheet
 from grader.course.folder import Course
 from grader.course.gradebook import create_gradebook, opened, read_ledger
 from grader.course.grading import Job, is_settled, jobs_for
+from grader.course.lab_grader import LabGrader, Options
 from grader.course.ledger import Ledger
 from grader.course.locking import alone_in
 from grader.course.publishing import Standing
 from grader.course.records import Record
-from grader.course.students import as_typed, find, nobody
+from grader.course.students import as_typed, find, find_sender, nobody
 from grader.course.withdrawals import withdrawals
 from grader.course.worksheets import read_worksheet
 from grader.errors import UsageError, warn
@@ -61,8 +61,8 @@ def grade(
         before = read_ledger(course, lab)
         if not paths and not before.deliveries:
             raise nothing_graded(lab)
-        examiner = Examiner(course, before, options)
-        exam, made = examiner.exam, examiner.registration
+        lab_grader = LabGrader(course, before, options)
+        exam, made = lab_grader.exam, lab_grader.registration
         create_gradebook(course)
         sender = None if student is None else sender_named(before, student)
         intake = receive(course, before, paths, exam.stem, sender)
@@ -86,7 +86,7 @@ def grade(
             return regrade or not job.latest(ledger)
 
         jobs = list(filter(is_due, jobs_for(course, ledger, everyone)))
-        standing = examiner.mark_and_record(facts, jobs, made, intake.folders)
+        standing = lab_grader.mark_and_record(facts, jobs, made, intake.folders)
     gradings = [record.counted.grading for record in standing.sheet.records]
     outdated = sum(grading.key != exam.key for grading in gradings if grading)
     return Outcome(standing, ids or everyone.keys(), intake.deliveries, problems, outdated)
@@ -101,19 +101,18 @@ def from_roster(
 ) -> tuple[list[Worksheet], list[tuple[str, str]]]:
     """What there is to record, and the problems."""
     sheet = mark_sheet(course, ledger)
-    reading = read_worksheet(sheet, ledger, roster, along_with)
+    matched = read_worksheet(sheet, ledger, roster, along_with)
     labels = {record.student.id: record.student.label for record in sheet.records}
-    unplaced = [(labels[id], f"This student {p}.") for id, p in reading.matches.unplaced.items()]
-    has_news = reading.worksheet.stamps or reading.worksheet.recipients
-    return [reading.worksheet] if has_news else [], [*reading.problems, *unplaced]
+    unplaced = [(labels[id], f"This student {p}.") for id, p in matched.matches.unplaced.items()]
+    has_news = matched.worksheet.stamps or matched.worksheet.recipients
+    return [matched.worksheet] if has_news else [], [*matched.problems, *unplaced]
 
 
 def sender_named(ledger: Ledger, asked: str) -> Student:
     """One who is not known starts a new record."""
-    students = senders(ledger)
-    if found := find(students, ledger.folders, asked):
+    if found := find_sender(ledger, asked):
         return found
-    if students:
+    if students := senders(ledger):
         warn(f"{nobody(students, ledger.lab, asked)} This is kept as a new student's work.")
     return Student(as_typed(asked))
 
@@ -146,7 +145,7 @@ def forget(
         stamps = (s for w in before.worksheets if w not in ledger.worksheets for s in w.stamps)
         ids = students_in(gone) | {stamp.student for stamp in stamps}
         facts = ledger.facts[len(before.facts) :]
-        return Outcome(Examiner(course, before, options).settle(facts, ids), ids, gone)
+        return Outcome(LabGrader(course, before, options).settle(facts, ids), ids, gone)
 
 
 def extend(
@@ -157,11 +156,11 @@ def extend(
     with alone_in(course):
         create_gradebook(course)
         ledger = read_ledger(course, lab)
-        found = find(senders(ledger), ledger.folders, student)
+        found = find_sender(ledger, student)
         id = found.id if found else as_typed(student)
         extension = Extension(id, due and course.local(due), reason)
         if not ledger.outline:
             with opened(course) as db:
                 store.add(db, lab, [extension])
             return None
-        return Outcome(Examiner(course, ledger, options).settle([extension], {id}), {id})
+        return Outcome(LabGrader(course, ledger, options).settle([extension], {id}), {id})

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable, Mapping
 
+from grader.course.attempts import senders
+from grader.course.ledger import Ledger
 from grader.errors import UsageError
 from grader.platforms.downloads import Student, as_id
 from grader.text import one_line
@@ -29,6 +31,25 @@ def find(students: Iterable[Student], folders: Mapping[str, str], asked: str) ->
         labels = " or ".join(student.label for student in found.values())
         raise UsageError(f"{asked} could be {labels}. Give the ID.")
     return next(iter(found.values()), None)
+
+
+def group_of(ledger: Ledger, asked: str) -> str | None:
+    """The ID of the group that a roster has put this student in."""
+    recipients = {id: r for w in ledger.worksheets for id, r in w.recipients.items()}
+    groups = {member: id for id, r in recipients.items() if r.is_group for member in r.members}
+    member = find(groups, {}, asked)
+    return groups[member] if member else None
+
+
+def find_sender(ledger: Ledger, asked: str) -> Student | None:
+    """A member is not taken for their group, since what is decided would be all the members'."""
+    students = senders(ledger)
+    if not (found := find(students, ledger.folders, asked)) and (id := group_of(ledger, asked)):
+        raise UsageError(
+            f"{as_typed(asked)} is in a group, which has one record for all its members. "
+            f"Give its ID, {id}."
+        )
+    return found
 
 
 def nobody(students: Iterable[Student], lab: str, asked: str) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from grader.course import store
-from grader.course.attempts import HandedIn, handed_in
+from grader.course.attempts import Attempt, HandedIn, handed_in
 from grader.course.deliveries import source_of
 from grader.course.deriving import mark_sheet
 from grader.course.facts import Delivery, Stamp, Worksheet
@@ -15,11 +15,17 @@ from grader.course.publishing import Standing
 from grader.course.records import MarkSheet, Record
 from grader.errors import UsageError
 from grader.platforms import WITH_GRADES
+from grader.platforms.downloads import Student
 from grader.platforms.matching import Matches, match
 from grader.platforms.platform import Recipients
 from grader.platforms.rosters import Roster
 
-OLDER = "The roster is older than their latest file, so it has no time for it. Download it again."
+A_TERM = timedelta(weeks=15)
+OLDER = (
+    "The roster has no time for their latest file, only one that is an earlier file's on record. "
+    "If it is older than the download, download it again. If not, `grader forget` the roster that "
+    "was graded before, and run this again."
+)
 NEWER = (
     "The roster shows a change after the file that was graded, whose mark this is. Download the "
     "submissions again, and grade them with --roster."
@@ -27,7 +33,7 @@ NEWER = (
 
 
 @dataclass(frozen=True)
-class Reading:
+class MatchedRoster:
     matches: Matches
     worksheet: Worksheet
     problems: Sequence[tuple[str, str]]  # whose, and what
@@ -35,7 +41,7 @@ class Reading:
 
 def read_worksheet(
     sheet: MarkSheet, ledger: Ledger, roster: Roster, along_with: Sequence[Delivery] = ()
-) -> Reading:
+) -> MatchedRoster:
     """`along_with` were downloaded together with the roster. Nothing is recorded here."""
     records = {record.student.id: record for record in sheet.records}
     groups = {id: record.recipients for id, record in records.items() if record.recipients}
@@ -53,20 +59,21 @@ def read_worksheet(
     on_record = {stamp for worksheet in ledger.worksheets for stamp in worksheet.stamps}
     stamps, problems = [], []
     for id, work in handed_in(ledger, timed).items():
-        outcome = stamp_for(sheet, ledger, work, times[id], together)
+        outcome = stamps_for(sheet, ledger, work, times[id], together)
         if isinstance(outcome, str):
             problems.append((records[id].student.label, outcome))
-        elif outcome and outcome not in on_record:
-            stamps.append(outcome)
+        else:
+            stamps += [stamp for stamp in outcome if stamp not in on_record]
     recipients = dict(news_of_recipients(records, matches.recipients))
+    problems += other_members(records, recipients)
     ids = tuple(delivery.id for delivery in along_with)
     worksheet = Worksheet(source_of(roster.path), tuple(stamps), recipients, ids)
-    return Reading(matches, worksheet, problems)
+    return MatchedRoster(matches, worksheet, problems)
 
 
-def stamp_for(
+def stamps_for(
     sheet: MarkSheet, ledger: Ledger, work: HandedIn, time: datetime | None, together: set[str]
-) -> Stamp | str | None:
+) -> list[Stamp] | str:
     """A roster has the time of the student's last change, which may be of a file not seen here.
 
     Returns what there is to record, or else what is wrong.
@@ -76,18 +83,34 @@ def stamp_for(
     delivery = next((id for id in attempt.deliveries if id in together), attempt.deliveries[-1])
     stamp, known = Stamp(work.student.id, delivery, time), attempt.receipt.submitted
     if not time:
-        return None if known or attempt.stamped else stamp
+        return [] if known or attempt.stamped else [stamp]
     others = [t for a in downloaded if delivery not in a.deliveries and (t := a.receipt.submitted)]
     if known and delivery not in together:
-        return NEWER if time > known else None
+        return NEWER if time > known else []
+    if known and time < known and time not in others and is_presumed(ledger, attempt):
+        return [replace(stamp, delivery=id) for id in attempt.deliveries]
     if known:  # a file keeps its time, unless the student has gone back to it from a later one
         went_back = known < max(others, default=known) < time
-        return stamp if went_back else replace(stamp, submitted=known)
+        return [stamp] if went_back or time == known else []
     if time in others or (delivery not in together and any(time < other for other in others)):
         return OLDER
-    received = next(d.time for d in ledger.deliveries if d.id == delivery)
-    is_newer = delivery not in together and received < sheet.course.utc(time) <= datetime.now(UTC)
-    return NEWER if is_newer else stamp
+    return NEWER if delivery not in together and predates(sheet, ledger, attempt, time) else [stamp]
+
+
+def is_presumed(ledger: Ledger, attempt: Attempt) -> bool:
+    """Whether no roster came along with it."""
+    return not any(id in w.along_with for w in ledger.worksheets for id in attempt.deliveries)
+
+
+def predates(sheet: MarkSheet, ledger: Ledger, attempt: Attempt, time: datetime) -> bool:
+    """Whether the file may be older than the change at that time, by what the course knows."""
+    course, due = sheet.course, sheet.course.due(sheet.lab)
+    since = next(d.time for d in ledger.deliveries if d.id == attempt.deliveries[-1])
+    # A file's own date proves little, but enough not to give a zero on the roster's word alone.
+    is_strict = course.settings.late.policy == "cutoff"
+    if is_strict and due and due - A_TERM < attempt.dated <= due:
+        since = min(since, due + timedelta(minutes=course.settings.late.grace_minutes + 1))
+    return since < course.utc(time) <= datetime.now(UTC)
 
 
 def news_of_recipients(
@@ -96,22 +119,35 @@ def news_of_recipients(
     """Not those who simply are who their download says."""
     for id, recipients in found.items():
         record = records[id]
-        platform = WITH_GRADES[record.student.platform]
-        plain = recipients.members and not recipients.is_group
-        plain = plain and not platform.may_be_a_group(record.student)
+        plain = recipients.members and not (recipients.is_group or record.sender.may_be_a_group)
         if recipients != record.recipients and (record.recipients or not plain):
             yield id, recipients
 
 
-def with_times(standing: Standing, reading: Reading) -> MarkSheet:
+def members_of(record: Record) -> tuple[Student, ...]:
+    return record.recipients.members if record.recipients else ()
+
+
+def other_members(
+    records: Mapping[str, Record], found: Mapping[str, Recipients]
+) -> Iterator[tuple[str, str]]:
+    for id, recipients in found.items():
+        old, new = members_of(records[id]), recipients.members
+        if old and {member.id for member in old} != {member.id for member in new}:
+            was, now = (", ".join(m.label for m in members) or "nobody" for members in (old, new))
+            yield records[id].student.label, f"This roster gives the work to {now}, not to {was}."
+
+
+def with_times(standing: Standing, matched: MatchedRoster) -> MarkSheet:
     """The marks as they would be with the roster's times on record."""
-    if not reading.worksheet.stamps:
+    if not matched.worksheet.stamps:
         return standing.sheet
-    return mark_sheet(standing.sheet.course, standing.ledger.plus([reading.worksheet]))
+    return mark_sheet(standing.sheet.course, standing.ledger.plus([matched.worksheet]))
 
 
-def note_recipients(sheet: MarkSheet, reading: Reading) -> None:
-    """So that no page goes to a stranger. No mark depends on it, and the times are left out."""
-    if reading.worksheet.recipients:
+def note_recipients(sheet: MarkSheet, worksheet: Worksheet) -> None:
+    """So that no page goes to a stranger. Times are left out, and members on record stay."""
+    settled = {record.student.id for record in sheet.records if members_of(record)}
+    if news := {id: its for id, its in worksheet.recipients.items() if id not in settled}:
         with opened(sheet.course) as db:
-            store.add(db, sheet.lab, [replace(reading.worksheet, stamps=())])
+            store.add(db, sheet.lab, [replace(worksheet, stamps=(), recipients=news)])

@@ -1,16 +1,12 @@
 """Exports with no roster: our own table, or the least that a platform's import takes."""
 
-import contextlib
 import re
-from pathlib import Path
 
 from grader.course.records import MarkSheet, Record
-from grader.errors import UsageError
 from grader.exports.export import Export
 from grader.platforms.downloads import Student
 from grader.platforms.platform import GradesPlatform
-from grader.platforms.recognising import read_roster
-from grader.tables import Value, readings, written
+from grader.tables import Value, written
 
 HEADS = "student name status score max_score late_penalty submitted".split()
 UNTIMED = "Any late penalty is still to be taken: the time is in the platform's roster."
@@ -50,6 +46,8 @@ def for_platform(
             export.leave_out(record, f"Left out, with no ID for {platform.title}: use --roster")
         else:
             rows += filter(None, (platform.row(m, export.mark(record), total) for m in members))
+    if any(r.student.platform == platform.name and not r.recipients for r in sheet.records):
+        export.notes.append(platform.group_advice)
     export.data = written(rows)
     return export
 
@@ -58,13 +56,4 @@ def members_of(record: Record, platform: GradesPlatform) -> tuple[Student, ...]:
     if record.recipients:
         return record.recipients.members
     is_its = record.student.platform == platform.name
-    return () if is_its and platform.may_be_a_group(record.student) else (record.student,)
-
-
-def holds_grades(path: Path) -> bool:
-    """Whether a file is what an export writes, so that the next one may replace it."""
-    with contextlib.suppress(UsageError):
-        return any(t.rows and t.rows[0][: len(HEADS)] == HEADS for t in readings(path)) or bool(
-            read_roster(path)
-        )
-    return False
+    return () if is_its and record.sender.may_be_a_group else (record.student,)

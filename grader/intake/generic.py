@@ -6,12 +6,16 @@ OF_FILES = """
     copy of untitled notebook final submission solution solutions answer answers homework assignment
     new old v version draft work my mine main hw backup lab exercise exercises completed finished
     solved graded colab helper helpers utils the handin
+    fixed fix corrected updated revised edited latest done resubmission resubmit redo attempt nlp
+    ipynb 的副本 副本 のコピー 의 사본 копия блокнота adlı dosyanın kopyası
+    téléchargements descargas transferências scaricati загрузки 下载 ダウンロード
     submissions download downloads notebooks desktop documents
 """.split()
 OF_FOLDERS = """
     drive home tmp temp inbox mail email attachments archive
     submitted assignments labs files file responses upload uploads export
     class course students section week late extra more all in release source
+    emailed emails regrade regrades resubmissions resubmitted appeals grading to grade mark
 """.split()
 COPY_OF = re.compile(r"(?i)^([ck][oó]pi[ae] \w+ )+")  # as Colab writes it in other languages
 

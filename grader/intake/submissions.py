@@ -25,6 +25,7 @@ class Submission:
     student: str
     uploads: tuple[Upload, ...]  # in order of preference
     sender: Student | None = None  # as a platform has them
+    cut_off: tuple[Upload, ...] = ()  # those that count only if no other has a finished function
 
 
 class Sent(NamedTuple):

@@ -47,10 +47,12 @@ def choose(exam: Exam, submission: Submission) -> Choice:
         return Choice(student, upload, None, Marking(status, concerns=causes))
 
     finished = {upload: work.finished(exam.release) for upload, work in works.items()}
-    most = max(finished.values())
-    first = next(upload for upload in works if 2 * finished[upload] >= most)
+    candidates = [u for u in works if finished[u] and u not in submission.cut_off] or list(works)
+    fullest = max(candidates, key=finished.__getitem__)
+    most = finished[fullest]
+    first = next(upload for upload in candidates if 2 * finished[upload] >= most)
     # Files of one date are in no known order. With no function finished, any writing decides.
-    rivals = [u for u in works if u.modified == first.modified or not most]
+    rivals = [u for u in candidates if u.modified == first.modified or not most]
     upload = max(rivals, key=lambda u: (finished[u], not most and bool(works[u].written)))
     passed_over = {
         u: str(refused[u]) if u in refused else shortfall(works[u], finished[u], finished[upload])
@@ -65,16 +67,16 @@ def choose(exam: Exam, submission: Submission) -> Choice:
     # A notebook that cannot be read may hold the better work, whichever of them is the later.
     doubtful = submission.uploads if not most else passed_over
     concerns = tuple(
-        f"An earlier file was graded, since {u.name} {refused[u]}."
+        f"{'A late' if upload in submission.cut_off else 'An earlier'} file was graded, since "
+        f"{u.name} {refused[u]}."
         if u in passed_over
         else f"The file that was graded has no finished function, and {u.name} {refused[u]}."
         for u in doubtful
         if isinstance(refused.get(u), Unreadable) and ".ipynb" in u.name.lower()
     )
     if most - finished[upload] > 1:
-        fuller = max(works, key=finished.__getitem__).name
         concerns += (
-            f"{upload.name} counts, but the earlier {fuller} has more functions finished.",
+            f"{upload.name} counts, but the earlier {fullest.name} has more functions finished.",
         )
     marking = Marking(FileStatus.GRADED, (), (*notes, *works[upload].notes), concerns)
     return Choice(student, upload, works[upload], marking, passed_over)

@@ -19,6 +19,9 @@ class Claim(NamedTuple):
     is_group: bool = False
 
 
+SUPERSEDED = Claim(set(), "is a group whose later file came under another ID", is_group=True)
+
+
 @dataclass(frozen=True)
 class Matches:
     rows: Mapping[int, str]  # each with the ID of the sender whose mark it gets
@@ -48,8 +51,9 @@ def match(roster: Roster, senders: Sequence[Sender], groups: Mapping[str, Recipi
         members = as_group(roster, sender.student)
         if not members and id in groups and groups[id].is_group:
             members, listed[id] = as_listed(roster, groups[id].members), groups[id]
-        claims[id] = members or claim
-    claims = without_rivals(roster, claims)
+        was_superseded = id in groups and groups[id].is_group and not groups[id].members
+        claims[id] = members or (SUPERSEDED if was_superseded else claim)
+    claims = without_rivals(roster, with_each_group_once(claims, senders))
     placed = {id: claim for id, claim in claims.items() if not claim.problem}
     return Matches(
         rows={row: id for id, claim in placed.items() for row in claim.rows},
@@ -57,7 +61,9 @@ def match(roster: Roster, senders: Sequence[Sender], groups: Mapping[str, Recipi
         unplaced={id: claim.problem for id, claim in claims.items() if claim.problem},
         doubtful={row for claim in claims.values() if claim.problem for row in claim.rows},
         recipients={
-            id: listed.get(id) or recipients_of(roster, placed.get(id, Claim(set())), by_id[id])
+            id: listed[id]
+            if id in listed and claims[id] != SUPERSEDED
+            else recipients_of(roster, claims[id], by_id[id])
             for id in ids
             if by_id[id] or id in placed
         },
@@ -105,6 +111,16 @@ def as_named(roster: Roster, sender: Sender, rows: set[int]) -> Claim:
     return as_person(roster, agreeing)
 
 
+def with_each_group_once(
+    claims: Mapping[str, Claim], senders: Iterable[Sender]
+) -> dict[str, Claim]:
+    """A download may name a group's file for another of its members each time."""
+    numbered = sorted((s for s in senders if s.serial), key=lambda sender: sender.serial)
+    ids = [s.student.id for s in numbered if claims[s.student.id].is_group]
+    latest = {frozenset(claims[id].rows): id for id in ids}
+    return dict(claims) | {id: SUPERSEDED for id in ids if latest[frozenset(claims[id].rows)] != id}
+
+
 def without_rivals(roster: Roster, claims: Mapping[str, Claim]) -> dict[str, Claim]:
     claimants = defaultdict(list)
     for id, claim in claims.items():
@@ -120,6 +136,8 @@ def without_rivals(roster: Roster, claims: Mapping[str, Claim]) -> dict[str, Cla
 
 
 def recipients_of(roster: Roster, claim: Claim, by_id: set[int]) -> Recipients:
+    if claim.problem and claim != SUPERSEDED:
+        claim = Claim(set())
     rows = claim.rows
     members = (Student(roster.first_id(r), roster.name(r), roster.platform) for r in sorted(rows))
     return Recipients(

@@ -31,6 +31,10 @@ class Moodle(GradesPlatform):
     lasting_ids = False
     times_in_roster = True
     upload_feedback_with = "Upload multiple feedback files in a zip"
+    group_advice = (
+        "If this is a group assignment, do not upload it: a group's number is some participant's "
+        "too. Give the worksheet to `grader grade --roster` first."
+    )
     layout = Layout(
         ids=("Identifier", "Username", "ID number", "Email address"),
         names=("Full name", "First name", "Last name"),
@@ -96,7 +100,7 @@ class Moodle(GradesPlatform):
         own, now = self.own_id(student), f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
         return [f"Participant {own}", student.name, mark, out_of, now] if own else None
 
-    def may_be_a_group(self, student: Student) -> bool:
+    def is_named_like_a_group(self, student: Student) -> bool:
         return bool(GROUP.search(student.name)) or not student.id.isdigit()
 
     def feedback_names(
@@ -107,7 +111,7 @@ class Moodle(GradesPlatform):
         A number is used only if neither reading gives the page to a stranger.
         """
         if not recipients:
-            return [] if self.may_be_a_group(sender.student) else [f"{sender.prefix}/{file}"]
+            return [] if sender.may_be_a_group else [f"{sender.prefix}/{file}"]
         folders = [] if recipients.id_is_a_strangers or not recipients.members else [sender.prefix]
         folders += [
             f"{re.sub(r'[^0-9A-Za-z]+', ' ', member.name)}_{member.id}_assignsubmission_file"

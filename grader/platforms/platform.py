@@ -19,6 +19,8 @@ class Sender:
     student: Student
     names: tuple[str, ...] = ()  # each that they have had
     prefix: str = ""  # of their files' names
+    serial: int = 0  # of their latest file
+    may_be_a_group: bool = False  # then only a roster can say who gets their mark
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Platform:
     marks_late = False  # it says whether work was late, and not when it came
     upload_feedback_with = ""
     feedback_advice = ""
+    group_advice = ""  # for marks or pages that go by a download alone
 
     @property
     def title(self) -> str:
@@ -59,8 +62,8 @@ class Platform:
         """Where a page goes in the zip to upload. `ids` are those of all the senders."""
         return []
 
-    def may_be_a_group(self, student: Student) -> bool:
-        """Whether only a roster can say who gets this sender's mark."""
+    def is_named_like_a_group(self, student: Student) -> bool:
+        """Where a group's number may also be a stranger's."""
         return False
 
 

@@ -24,7 +24,7 @@ def ours(tmp_path, monkeypatch):
     for name in ("notebooks/source/series.toml", "data/colab.toml"):
         (bundle / name).parent.mkdir(exist_ok=True)
         shutil.copy(content.BUNDLED / name, bundle / name)
-    for module in ("folder", "editions", "contents", "releasing", "examiner", "edits"):
+    for module in ("folder", "editions", "contents", "releasing", "lab_grader", "edits"):
         monkeypatch.setattr(f"grader.course.{module}.BUNDLED", bundle)
     monkeypatch.setenv("TEXT_AS_DATA_CACHE", str(tmp_path / "cache"))
     grader("init", tmp_path / "course")

@@ -35,6 +35,17 @@ def test_an_export_keeps_its_roster_and_replaces_an_earlier_export(week, tmp_pat
         assert week.run("export", *options, "--out", tmp_path / "grades.csv").status == 0
 
 
+def test_an_export_replaces_only_what_an_export_wrote(week, tmp_path):
+    roster, out = tmp_path / "roster.csv", tmp_path / "grades.csv"
+    roster.write_text('Student,ID,Lab 21 (5)\n"Doe, Ann",11,\n')
+    for day, text in enumerate([SIX, TEN], 1):
+        week.grade({f"doeann_11_90{day}_{FILE}": text}, day=day)
+        assert week.run("export", "--roster", roster, "--out", out).status == 0
+    out.write_text(by_hand := out.read_text().replace(",10", ",9"))
+    assert week.run("export", "--roster", roster, "--out", out).status == 2
+    assert out.read_text() == by_hand
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_private_files_are_ignored_beside_an_instructors_own_rules(tmp_path):
     (tmp_path / "course").mkdir()

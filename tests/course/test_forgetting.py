@@ -96,5 +96,13 @@ def test_an_old_download_that_is_graded_again_by_a_slip_is_withdrawn_once(week):
     week.grade({"ann.ipynb": SIX, "bo.ipynb": SIX})
     week.grade({"ann.ipynb": TEN}, day=2)
     week.grade({"ann.ipynb": SIX, "bo.ipynb": SIX})
-    assert "still counts. To withdraw it too" in week.forget(1).out
+    assert "still counts. To withdraw it, run" in week.forget(1).out
     assert week.marks() == {"ann": 10, "bo": 6}
+
+
+def test_the_advice_on_two_downloads_of_one_name_works(week):
+    for files in ({"ann.ipynb": SIX}, {"bo.ipynb": TEN}):
+        week.grade(files)
+    assert "move that file away and run this again" in week.forget(1).out
+    (week.folder.parent / "download1.zip").unlink()
+    assert "ann: 6 -> no work" in week.forget(1).out

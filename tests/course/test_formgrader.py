@@ -140,6 +140,28 @@ def test_formgrader_loses_no_mark_to_a_command_that_runs_while_it_is_open(week, 
     assert week.export()[0].status == 0 and week.marks() == {"ann": 10.5, "bo": 11, "cy": 9}
 
 
+def test_an_old_page_saves_only_what_the_marker_changed(week, browser):
+    give_points(week, 2)
+    week.grade({"ann.ipynb": SIX, "bo.ipynb": TEN})
+    for student in ("ann", "bo"):
+        week.type_in(student, "why", 1)
+    week.grade({f"{id}.ipynb": work(square="x + x", why="New.") for id in ("ann", "bo")}, day=2)
+    with marking(week, browser) as marker:
+        marker.open("ann")
+        week.run("override", "ann", 2, "--answer", "why", "--reason", "Better now")
+        week.run("override", "ann", 3, "--answer", "square", "--reason", "Nearly")
+        marker.press("mark-graded", "why")
+        marker.type("square_checkpoint_extra_credit", 0.25)
+        expect(marker.page.locator("#square_checkpoint")).to_have_value("3")
+        assert week.marks()["ann"] == 11.25
+
+        marker.open("bo")
+        give_points(week, 4)
+        marker.press("mark-graded", "why")
+        marker.type("why_extra_credit", 0.5)
+    assert week.marks()["bo"] == 8.5 and not week.records()["bo"].concerns
+
+
 def test_a_mark_typed_in_formgrader_reaches_the_export_and_markup_stays_text(week, browser):
     week.configure(f"{POLICY}points = {{why = 2}}")
     answer = f"</pre>\n\n{MARKUP}\n\n```\n$x$ <script>window.ran=1</script> [a](javascript:1)"

@@ -61,7 +61,7 @@ def test_a_mark_that_a_resubmission_failed_to_replace_is_flagged(week, later):
     week.grade({"ann/lab.ipynb": SIX})
     name = "lab.pdf" if later == "%PDF" else "lab.ipynb"
     said = week.grade({f"ann/{name}": later}, day=2)
-    assert said.status == 1 and "An earlier file was graded" in said.out
+    assert said.status == 1 and said.out.count("An earlier file was graded") == 1
     assert week.marks() == {"ann": 6}
     assert "An earlier file was graded" in week.export()[0].out
 

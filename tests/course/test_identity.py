@@ -35,7 +35,7 @@ def zipped_pages(week, platform="moodle"):
 
 def test_a_moodle_groups_mark_and_page_reach_every_member_and_no_stranger(week):
     week.grade(TEAMS)
-    assert "12" not in zipped_pages(week)
+    assert not zipped_pages(week)
     said, file = week.export(MEMBERS)
     assert said.status == 0 and filled(file) == ["", "6", "10", "10", "6"]
     assert zipped_pages(week) == {"13": "6", "21": "10", "22": "10", "23": "6"}
@@ -45,9 +45,45 @@ def test_a_moodle_groups_mark_and_page_reach_every_member_and_no_stranger(week):
 
 
 def test_a_group_that_no_worksheet_has_explained_gets_no_participants_row(week):
-    week.grade({moodle("Team A", 12): TEN, moodle("Ann Doe", 14): SIX})
+    week.grade(TEAMS)
     said, file = week.export(None, "--format", "moodle")
-    assert said.status == 1 and filled(file, "Identifier") == ["Participant 14"]
+    assert said.status == 1 and not filled(file, "Identifier")
+
+
+def test_names_that_could_be_groups_come_with_a_caution(week):
+    week.grade({moodle("Red Pandas", 12): TEN})
+    for said in week.export(None, "--format", "moodle")[0], week.run("feedback"):
+        assert "If this is a group assignment" in said.out
+
+
+def test_other_members_are_listed_and_an_export_never_records_them(week, tmp_path):
+    (roster := tmp_path / "members.csv").write_text(MEMBERS)
+    week.grade(TEAMS, "--roster", roster)
+    pages = zipped_pages(week)
+    roster.write_text(worksheet((90, "Fy Noe", "Team A", "-")))
+    change = "gives the work to 90 (Fy Noe), not to 21 (Cy Poe), 22 (Di Loe)"
+    assert change in week.export(roster.read_text())[0].out and zipped_pages(week) == pages
+    assert change in week.run("grade", "--roster", roster).out and "90" in zipped_pages(week)
+
+
+def test_a_member_is_not_taken_for_their_group_or_for_a_new_student(week, tmp_path):
+    (roster := tmp_path / "members.csv").write_text(MEMBERS)
+    week.grade(TEAMS, "--roster", roster)
+    for said in (
+        week.run("override", 21, 3, "--reason", "Absent"),
+        week.run("extend", "Cy Poe", "2027-01-01"),
+        week.grade({FILE: ZERO}, "--student", "Cy Poe", day=2),
+    ):
+        assert said.status == 2 and "Give its ID, 12." in said.err
+
+
+def test_one_moodle_number_is_not_two_people(week):
+    week.grade({moodle("Ann Doe", 1): TEN})
+    said = week.grade({moodle("Bo Li", 1): ZERO}, day=2)
+    assert said.status == 2 and "Ann Doe in one download and Bo Li" in said.err
+    week.grade({moodle("Ann Roe", 1): SIX}, day=3)
+    week.grade({moodle("Participant", 1): FOUR}, day=4)
+    assert week.marks() == {"1": 4}
 
 
 def test_groups_are_found_in_a_translated_worksheet_and_under_a_cleaned_name(week):
@@ -71,6 +107,17 @@ def test_a_canvas_groups_members_are_those_of_its_group_set(week, tmp_path):
     assert week.export(roster.format("", ""))[1].decode() == roster.format(6, 6)
 
 
+def test_a_canvas_groups_latest_file_counts_whichever_member_it_is_named_for(week, tmp_path):
+    (groups := tmp_path / "groups.csv").write_text(
+        "name,canvas_user_id,sections,group_name\nAnn Doe,11,A,Team A\nBo Roe,12,A,Team A\n"
+    )
+    week.grade({f"teama_12_901_{FILE}": SIX}, "--roster", groups)
+    week.grade({f"teama_11_950_{FILE}": TEN}, "--roster", groups, day=2)
+    roster = 'Student,ID,Lab 21 (5)\n"Doe, Ann",11,{}\n"Roe, Bo",12,{}\n'
+    said, file = week.export(roster.format("", ""))
+    assert file.decode() == roster.format(10, 10) and "later file came under another" in said.out
+
+
 def test_an_id_whose_name_disagrees_gets_neither_the_row_nor_the_page(week):
     week.grade({moodle("Ann Doe", 12): TEN, moodle("Bo Roe", 13): SIX})
     said, file = week.export(worksheet((12, "Ann Poe", "", "-"), (13, "Roe, Bo", "", "-")))
@@ -86,7 +133,16 @@ def test_anonymous_marking_has_no_name_to_disagree(week):
     assert filled(week.export(worksheet((12, "Ann Doe", "", "-")))[1]) == ["10"]
 
 
-@pytest.mark.parametrize("name", [FILE, "Copy of lab21 (1).ipynb", "Kopie van lab21.ipynb"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        FILE,
+        "Copy of lab21 (1).ipynb",
+        "Kopie van lab21.ipynb",
+        f"{FILE} 的副本.ipynb",
+        "fixed.ipynb",
+    ],
+)
 def test_folders_that_each_hold_the_handouts_name_are_their_students(week, tmp_path, name):
     for student, text in (("ana", TEN), ("ben", ZERO)):
         (folder := tmp_path / student).mkdir()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 
 import pytest
 
@@ -83,6 +84,43 @@ def test_without_recorded_times_a_newer_worksheet_still_costs_nothing_for_good(w
     week.grade({ANN: TEN}, day=2)
     said, file = week.export(saved(week, LATE).read_text())
     assert b",6," in file and "its time is not known" in said.out
+
+
+def test_a_file_dated_on_time_gets_no_zero_on_a_later_worksheets_word(week):
+    week.configure(CUTOFF)
+    with zipfile.ZipFile(download := week.folder.parent / "early.zip", "w") as archive:
+        archive.writestr(zipfile.ZipInfo(ANN, (2026, 2, 4, 12, 0, 0)), SIX)
+    week.run("grade", download, "--no-sandbox")
+    said, file = week.export(saved(week, LATE).read_text())
+    assert said.status == 1 and b",6," in file and "shows a change after" in said.out
+
+
+def test_a_downloads_own_worksheet_corrects_a_time_from_a_later_one(week):
+    week.configure(CUTOFF)
+    week.grade({ANN: SIX})
+    week.run("grade", "--roster", saved(week, LATE))
+    assert (
+        "`grader forget` the roster"
+        in week.grade({ANN: TEN}, "--roster", saved(week, LATE), day=2).out
+    )
+    week.grade({ANN: SIX}, "--roster", saved(week, ON_TIME, "first.csv"))
+    week.grade({ANN: TEN}, "--roster", saved(week, LATE), day=2)
+    assert week.marks() == {"12": 6}
+    told = [line for line in week.run("history", 12).out.splitlines() if "first.csv" in line]
+    assert told and all("2026-02-05 21:00" in line for line in told)
+
+
+def test_grading_a_file_under_an_override_is_no_move(week):
+    week.grade({"ann.ipynb": CUT_SHORT})
+    week.run("override", "ann", 4, "--reason", "From a printout")
+    assert "4 -> 4" not in week.grade({"ann.ipynb": TEN}, day=2).out
+
+
+def test_a_damaged_file_before_a_late_one_is_one_concern(week):
+    week.configure(CUTOFF)
+    week.grade({blackboard("ann"): CUT_SHORT, blackboard("ann", "2026-02-09-12-00-00"): TEN})
+    [concern] = week.records()["ann"].concerns
+    assert concern.startswith("A late file was graded")
 
 
 def test_a_worksheets_times_put_an_older_download_in_its_place(week):

@@ -24,9 +24,8 @@ def test_a_new_lab_is_built_audited_released_and_graded_like_ours(tmp_path, monk
     for folder, score in ("release/stats", 0), ("solutions", 3):
         [entry] = json.loads(grader("check", "stats", folder, "--json"))["submissions"]
         assert entry["score"] == score
-    assert (
-        json.loads(grader("grade", "stats", "solutions", "--json"))["submissions"][0]["score"] == 3
-    )
+    graded = grader("grade", "stats", "solutions", "--student", "synthetic", "--json")
+    assert json.loads(graded)["submissions"][0]["score"] == 3
 
 
 def test_a_copy_of_our_lab_uses_its_own_files(toy):

@@ -100,6 +100,14 @@ def test_a_later_file_with_less_in_it_counts_but_not_in_silence(lab01, day, coun
     assert (choice.upload.name, bool(choice.marking.concerns)) == (counts, day == 2)
 
 
+def test_a_draft_that_was_on_time_beats_finished_work_that_is_cut_off(lab01):
+    late = upload(solved("lab01"), "late.ipynb", 2)
+    for answers, counts in ({"prob": solution("lab01", "prob")}, "draft"), ({}, "late"):
+        uploads = upload(notebook("lab01", answers), "draft.ipynb"), late
+        choice = choose(lab01, Submission("s", uploads, cut_off=(late,)))
+        assert (choice.upload.name, choice.marking.concerns) == (f"{counts}.ipynb", ())
+
+
 def test_an_untouched_copy_beside_a_damaged_one_is_not_a_silent_zero(lab01):
     for files in itertools.permutations([notebook("lab01", {}), '{"cells": [']):
         assert "cut short" in chosen(lab01, *files).marking.concerns[0]

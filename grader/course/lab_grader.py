@@ -31,7 +31,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Examiner:
+class LabGrader:
     """The lab as this course grades it. It is loaded only if there is something to mark."""
 
     course: Course
