@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.course.folder import ATTEMPTS, EDITIONS, GRADEBOOK, SEED, SETTINGS, Course
 from grader.course.settings import OwnTable
 from grader.errors import UsageError
+from grader.runtime.fetching import cache_folder
 from grader.writing import write_whole
 
 RESERVED = {
@@ -40,18 +41,18 @@ def require_free(course: Course, out: Path, is_ours: Callable[[Path], bool]) -> 
     require_ours(out, is_ours, "Choose another --out")
 
 
-def trace_of(course: Course, export: bytes) -> Path:
-    return course.cache / "exports.d" / fingerprint(export)
+def trace_of(export: bytes) -> Path:
+    return cache_folder() / "exports" / fingerprint(export)
 
 
 def write_export(course: Course, out: Path, data: bytes) -> None:
     """It looks just like a roster with marks from elsewhere, so its fingerprint is kept."""
 
     def is_ours(path: Path) -> bool:
-        return (held := path.read_bytes()) == data or trace_of(course, held).exists()
+        return (held := path.read_bytes()) == data or trace_of(held).exists()
 
     require_free(course, out, is_ours)
-    write_whole(trace_of(course, data), b"")
+    write_whole(trace_of(data), b"")
     if out.exists() and not out.is_file():
         out.write_bytes(data)  # such as /dev/stdout, which must not be replaced
     else:
