@@ -21,8 +21,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.classes import download
-from benchmarks.meter import BIN, CACHE, ours
+from benchmarks.meter import BIN, CACHE, first_run
 from grader.marking.workers import cores
 
 LAB = "lab01"
@@ -32,7 +31,7 @@ Marks = dict[tuple[str, str], float | None]  # by student and function
 
 def graded(course: Path, rng: random.Random | None = None) -> tuple[Marks, int]:
     """The marks, and how many of the run's processes were killed."""
-    command = [str(BIN / "grader"), "grade", LAB, "class.zip", "--json"]
+    command = [str(BIN / "grader"), "grade", LAB, "--json"]  # with no path, nobody is skipped
     environment, kills = os.environ | {"TEXT_AS_DATA_CACHE": str(course / CACHE)}, 0
     with tempfile.TemporaryFile() as printed:
         run = psutil.Popen(
@@ -58,8 +57,7 @@ def damage(path: Path, rng: random.Random) -> None:
 
 
 def trial(course: Path, students: int, rounds: int) -> Counter[str]:
-    ours(course, "init", ".")
-    download(course, LAB, students)
+    first_run(course, LAB, students)
     (right, _), rng, tally = graded(course), random.Random(0), Counter[str]()
     for _ in range(rounds):
         for path in [*course.glob(f"{CACHE}/grader/*.pickle"), *course.glob(f".cache/{LAB}/*")]:
@@ -85,6 +83,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tally = trial(Path(folder), options.students, options.rounds)
     print(*(f"{count:5} {what}" for what, count in tally.items()), sep="\n")
+    if not tally["processes killed"]:
+        sys.exit("No process was killed, so this run shows nothing.")
     sys.exit(any(count for what, count in tally.items() if what.startswith("WRONG")))
 
 
