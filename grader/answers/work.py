@@ -19,15 +19,14 @@ Found = Sequence[tuple[Cell, Statement]]
 # A checkpoint's title or a row of the closing table, as every release has shown them.
 SHOWN = re.compile(r"(?m)^ {0,2}([✓✗]) (\w+)(?:: | \(stretch\)|  )")
 CARD_LIMIT = 2_000  # characters
-UNFINISHED = re.compile(r"(?m)^\s*raise NotImplementedError")
+STILL_RAISES = re.compile(r"(?m)^\s*raise NotImplementedError")
 
 
 @dataclass(frozen=True)
 class Work:
     statements: tuple[Statement, ...]
-    orders: tuple[
-        tuple[int, ...], ...
-    ]  # as the cells were last run, if that is known; as they stand
+    # As the cells were last run, if that is known; and as they stand.
+    orders: tuple[tuple[int, ...], ...]
     datasets: frozenset[str]  # and other strings, in the loaders that the answers come to use
     stubs: frozenset[str]  # those that are still in the file
     in_prose: frozenset[str]  # answers in a text cell
@@ -43,7 +42,7 @@ class Work:
         written = [
             s
             for s in self.statements
-            if may_be_a_function(s) and not UNFINISHED.search(s.source)
+            if may_be_a_function(s) and not STILL_RAISES.search(s.source)
             if s.kind != "definition" or re.search(r"\b(return|yield)\b", s.source)
         ]
         return len(release.stubs.keys() & set[str]().union(*(s.binds for s in written)))

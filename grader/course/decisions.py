@@ -22,7 +22,7 @@ def override(
         ledger = store.load(db, lab)
         if not (students := senders(ledger)):
             raise nothing_graded(lab)
-        if not (student := find_sender(ledger, asked)):
+        if not (student := find_sender(students, ledger, asked)):
             raise UsageError(nobody(students, lab, asked))
         sheet = mark_sheet(course, ledger, only={student.id})
         [record] = sheet.records

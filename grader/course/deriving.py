@@ -31,8 +31,7 @@ def mark_sheet(course: Course, ledger: Ledger, only: Collection[str] | None = No
     if not (outline := ledger.outline):
         raise nothing_graded(ledger.lab)
     sheet = MarkSheet(course, ledger.lab, outline, points_of(course, ledger.lab, outline), ())
-    everyone = handed_in(ledger, only)
-    recipients = {id: r for w in ledger.worksheets for id, r in w.recipients.items()}
+    everyone, recipients = handed_in(ledger, only), ledger.recipients
     # An assignment is for groups or it is not, so one group casts doubt on every name.
     of_groups = {
         w.student.platform for id, w in everyone.items() if is_group(w, recipients.get(id))

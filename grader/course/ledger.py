@@ -17,6 +17,7 @@ from grader.course.facts import (
     Withdrawal,
     Worksheet,
 )
+from grader.platforms.platform import Recipients
 
 Kind = TypeVar("Kind", bound=Fact)
 
@@ -68,6 +69,11 @@ class Ledger:
             if worksheet.id not in withdrawn
             and (not worksheet.along_with or standing.intersection(worksheet.along_with))
         ]
+
+    @cached_property
+    def recipients(self) -> dict[str, Recipients]:
+        """By sender, as the latest worksheet that names them has it."""
+        return {id: its for w in self.worksheets for id, its in w.recipients.items()}
 
     @cached_property
     def gradings(self) -> dict[str, list[Grading]]:

@@ -110,9 +110,10 @@ def from_roster(
 
 def sender_named(ledger: Ledger, asked: str) -> Student:
     """One who is not known starts a new record."""
-    if found := find_sender(ledger, asked):
+    students = senders(ledger)
+    if found := find_sender(students, ledger, asked):
         return found
-    if students := senders(ledger):
+    if students:
         warn(f"{nobody(students, ledger.lab, asked)} This is kept as a new student's work.")
     return Student(as_typed(asked))
 
@@ -156,7 +157,7 @@ def extend(
     with alone_in(course):
         create_gradebook(course)
         ledger = read_ledger(course, lab)
-        found = find_sender(ledger, student)
+        found = find_sender(senders(ledger), ledger, student)
         id = found.id if found else as_typed(student)
         extension = Extension(id, due and course.local(due), reason)
         if not ledger.outline:

@@ -3,7 +3,6 @@
 import difflib
 from collections.abc import Iterable, Mapping
 
-from grader.course.attempts import senders
 from grader.course.ledger import Ledger
 from grader.errors import UsageError
 from grader.platforms.downloads import Student, as_id
@@ -35,15 +34,13 @@ def find(students: Iterable[Student], folders: Mapping[str, str], asked: str) ->
 
 def group_of(ledger: Ledger, asked: str) -> str | None:
     """The ID of the group that a roster has put this student in."""
-    recipients = {id: r for w in ledger.worksheets for id, r in w.recipients.items()}
-    groups = {member: id for id, r in recipients.items() if r.is_group for member in r.members}
+    groups = {m: id for id, its in ledger.recipients.items() if its.is_group for m in its.members}
     member = find(groups, {}, asked)
     return groups[member] if member else None
 
 
-def find_sender(ledger: Ledger, asked: str) -> Student | None:
+def find_sender(students: Iterable[Student], ledger: Ledger, asked: str) -> Student | None:
     """A member is not taken for their group, since what is decided would be all the members'."""
-    students = senders(ledger)
     if not (found := find(students, ledger.folders, asked)) and (id := group_of(ledger, asked)):
         raise UsageError(
             f"{as_typed(asked)} is in a group, which has one record for all its members. "

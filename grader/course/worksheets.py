@@ -44,8 +44,7 @@ def read_worksheet(
 ) -> MatchedRoster:
     """`along_with` were downloaded together with the roster. Nothing is recorded here."""
     records = {record.student.id: record for record in sheet.records}
-    groups = {id: record.recipients for id, record in records.items() if record.recipients}
-    matches = match(roster, [record.sender for record in sheet.records], groups)
+    matches = match(roster, [record.sender for record in sheet.records], ledger.recipients)
     if not matches.rows and not matches.doubtful:
         id, problem = next(iter(matches.unplaced.items()))
         raise UsageError(
@@ -124,7 +123,7 @@ def news_of_recipients(
             yield id, recipients
 
 
-def members_of(record: Record) -> tuple[Student, ...]:
+def members_on_record(record: Record) -> tuple[Student, ...]:
     return record.recipients.members if record.recipients else ()
 
 
@@ -132,7 +131,7 @@ def other_members(
     records: Mapping[str, Record], found: Mapping[str, Recipients]
 ) -> Iterator[tuple[str, str]]:
     for id, recipients in found.items():
-        old, new = members_of(records[id]), recipients.members
+        old, new = members_on_record(records[id]), recipients.members
         if old and {member.id for member in old} != {member.id for member in new}:
             was, now = (", ".join(m.label for m in members) or "nobody" for members in (old, new))
             yield records[id].student.label, f"This roster gives the work to {now}, not to {was}."
@@ -147,7 +146,7 @@ def with_times(standing: Standing, matched: MatchedRoster) -> MarkSheet:
 
 def note_recipients(sheet: MarkSheet, worksheet: Worksheet) -> None:
     """So that no page goes to a stranger. Times are left out, and members on record stay."""
-    settled = {record.student.id for record in sheet.records if members_of(record)}
+    settled = {record.student.id for record in sheet.records if members_on_record(record)}
     if news := {id: its for id, its in worksheet.recipients.items() if id not in settled}:
         with opened(sheet.course) as db:
             store.add(db, sheet.lab, [replace(worksheet, stamps=(), recipients=news)])

@@ -29,6 +29,7 @@ def choose(exam: Exam, submission: Submission) -> Choice:
     """The first file that is this lab, unless it is a blank or a mere draft beside another."""
     student, works = submission.student, dict[Upload, Work]()
     refused: dict[Upload, Unreadable | WrongLab] = {}
+    finished: dict[Upload, int] = {}
     for upload in submission.uploads:
         try:
             works[upload] = find_work(read_document(upload.read()), exam.release)
@@ -37,7 +38,8 @@ def choose(exam: Exam, submission: Submission) -> Choice:
         except Exception as error:
             return Choice(student, upload, None, fault(error))
         else:
-            if works[upload].finished(exam.release) == len(exam.tasks):
+            finished[upload] = works[upload].finished(exam.release)
+            if finished[upload] == len(exam.tasks):
                 break
     if not works:
         upload = min(refused, key=lambda upload: not isinstance(refused[upload], WrongLab))
@@ -46,7 +48,6 @@ def choose(exam: Exam, submission: Submission) -> Choice:
         status = FileStatus.WRONG_LAB if wrong else FileStatus.UNREADABLE
         return Choice(student, upload, None, Marking(status, concerns=causes))
 
-    finished = {upload: work.finished(exam.release) for upload, work in works.items()}
     candidates = [u for u in works if finished[u] and u not in submission.cut_off] or list(works)
     fullest = max(candidates, key=finished.__getitem__)
     most = finished[fullest]
