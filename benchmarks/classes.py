@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks import synthetic
 from benchmarks.synthetic import Notebook, build_of, notebook, solution, variant
 from grader.marking.results import Mark
+from grader.runtime.binding import owner
 from grader.runtime.verdicts import Status
 
 RIGHT = 0.8  # of answers
@@ -49,9 +50,12 @@ def rewritten(marks: Mapping[str, Mark], rng: random.Random) -> dict[str, Mark]:
 
     def rewrite(code: str) -> str:
         tree = ast.parse(code)
-        body = [node for node in tree.body if isinstance(node, ast.FunctionDef)][-1].body
-        for _ in range(2):
-            body.insert(rng.randrange(isinstance(body[0], ast.Expr), len(body)), needless())
+        last = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)][-1:]
+        for definition in last:  # a value has none
+            for _ in range(2):
+                first = isinstance(definition.body[0], ast.Expr)
+                place = rng.randrange(first, max(len(definition.body), first + 1))
+                definition.body.insert(place, needless())
         return ast.unparse(tree)
 
     return {name: replace(m, code=rewrite(m.code)) for name, m in marks.items()}
@@ -85,7 +89,9 @@ def students(lab: str, size: int, seed: int = 0) -> Iterator[tuple[str, Notebook
     rng = random.Random(seed)
     for id in range(1001, 1001 + size):
         marks = rewritten(independent(lab, rng), rng)
-        yield str(id), notebook(lab, {name: mark.code for name, mark in marks.items()})
+        # Each answer to a method is a whole class. A wrong one is the one that is handed in.
+        ranked = sorted(marks.values(), key=lambda mark: not mark.share)
+        yield str(id), notebook(lab, {owner(mark.name): mark.code for mark in ranked})
 
 
 def download(folder: Path, lab: str, size: int, changed: int = 0) -> None:

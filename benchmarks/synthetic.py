@@ -11,6 +11,7 @@ from grader.build.notebooks import Build, Version
 from grader.labs.content import Content
 from grader.labs.declarations import Variant
 from grader.labs.reading import read_lab
+from grader.runtime.binding import method
 from grader.viva.variants import as_handed_in
 
 Notebook = dict[str, Any]
@@ -38,7 +39,11 @@ def variants(lab: str) -> list[Variant]:
 def variant(lab: str, name: str, of: str = "") -> str:
     """A mistake or another right answer, as it would be handed in: whole, under the graded name."""
     [found] = [v for v in variants(lab) if v.name == name and of in ("", v.of)]
-    return as_handed_in(build_of(lab).lab, found)
+    code, own = as_handed_in(build_of(lab).lab, found), method(found.of)
+    if not own:
+        return code
+    steps = [solution(lab, found.of), f"my_{own} = {found.of}", code, f"{found.of} = {own}"]
+    return "\n\n".join(steps)
 
 
 def notebook(lab: str, answers: Mapping[str, str], version: Version = "graded") -> Notebook:
