@@ -1,65 +1,91 @@
-"""The package works when installed, with no checkout in sight."""
+"""Installed by pip as the guide says, with no checkout in sight, the package runs the guide.
+
+Each source and each Python is tried at least once. EVERY_INSTALL=1 tries all six pairs.
+"""
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
+from itertools import cycle, product
+from pathlib import Path
 
 import pytest
 
+from benchmarks.synthetic import save, solved
+from tests.course.test_guide import INSTALL, follow_the_guide, shell
 from tests.support import ROOT
 
-PYTHON_313 = ROOT / ".venv-colab/bin/python"
+pytestmark = pytest.mark.install
+
+PYTHONS, SOURCES = ("3.11", "3.12", "3.13"), ("wheel", "git")
+EVERY = os.environ.get("EVERY_INSTALL")
+PAIRS = list(product(PYTHONS, SOURCES) if EVERY else zip(PYTHONS, cycle(SOURCES)))
 
 
-def run(*command, cwd=None, status=0):
-    environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-    done = subprocess.run(
-        list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True
-    )
-    assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout
+def find_python(number):
+    """On the path, or among pyenv's. A shim of pyenv's may be on the path and not run."""
+    name = f"python{number}"
+    of_pyenv = Path.home().glob(f".pyenv/versions/{number}.*/bin/{name}")
+    for program in filter(None, [shutil.which(name), *of_pyenv]):
+        asked = [program, "-c", "import ensurepip, sys; print(sys.executable)"]
+        if found := subprocess.run(asked, capture_output=True, text=True).stdout.strip():
+            return found
+    pytest.skip(f"there is no {name} that can make a venv, on the path or in ~/.pyenv/versions")
 
 
-@pytest.mark.install
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_the_week_and_hides_its_solutions(tmp_path, source):
+def address_of(source, folder):
+    """A wheel has the working tree, and a git URL the last commit."""
     if source == "wheel":
-        run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", tmp_path, ROOT)
-        [package], python = tmp_path.glob("*.whl"), sys.executable
-    elif shutil.which("git") and (ROOT / ".git").exists():
-        package, python = (
-            f"git+{ROOT.as_uri()}",
-            PYTHON_313 if PYTHON_313.exists() else sys.executable,
-        )
-    else:
+        build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+        subprocess.run(build, cwd=ROOT, check=True)
+        return next(folder.glob("*.whl")).as_uri()
+    if not (shutil.which("git") and (ROOT / ".git").exists()):
         pytest.skip("this is not a git checkout")
-    run(sys.executable, "-m", "uv", "venv", "--python", python, tmp_path / "env")
-    run(sys.executable, "-m", "uv", "pip", "install", "--python", tmp_path / "env", package)
-    grader, course = tmp_path / "env/bin/grader", tmp_path / "course"
-    [solutions] = tmp_path.glob(
-        "env/lib/*/site-packages/grader/content/notebooks/source/lab01/lab.py"
-    )
+    return f"git+{ROOT.as_uri()}"
 
-    run(grader, "init", course)
-    run(grader, "release", "lab01", cwd=course)
-    notebook = json.loads(next(course.glob("source/lab01/*.ipynb")).read_text("utf-8"))
-    for cell in notebook["cells"]:
-        if cell["id"] == "prob":
-            cell["source"] = f"def prob(*_): return open({str(solutions)!r}).read()"
-    (tmp_path / "s1.ipynb").write_text(json.dumps(notebook))
-    # Status 1: an answer that the sandbox refused is listed for a person.
-    printed = run(grader, "grade", "lab01", tmp_path / "s1.ipynb", "--json", cwd=course, status=1)
+
+def install(home, python, *requirements):
+    """The guide's own line, with these in place of its dot. Returns the folder of `grader`."""
+    assert INSTALL.startswith("python3 ") and INSTALL.endswith(" pip install .")
+    rest = INSTALL.removeprefix("python3").removesuffix(".")
+    line = f"{shlex.quote(python)}{rest}{shlex.join(requirements)} --no-compile"  # it is quicker
+    shell([line], home, Path(python).parent)
+    return home / "grader/bin"
+
+
+def checked(lab, submission, home, programs):
+    save(home / "ann.ipynb", submission)
+    printed = shell([f"grader check {lab} ann.ipynb --json"], home, programs)
     [entry] = json.loads(printed)["submissions"]
-    assert (entry["score"], "PermissionError" in entry["answers"]["prob"]["message"]) == (
-        None,
-        True,
-    )
+    return entry
 
-    run(grader, "export", "lab01", "--format", "csv", "--out", "marks.csv", cwd=course, status=1)
-    assert "s1" in (course / "marks.csv").read_text("utf-8-sig")
-    run(grader, "feedback", "lab01", cwd=course)
-    assert list(course.glob("feedback/**/*.html"))
-    run(grader, "new", "mine", cwd=course)
-    assert "100%" in run(grader, "audit", cwd=course)
+
+@pytest.mark.parametrize(("python", "source"), PAIRS)
+def test_an_installed_copy_runs_the_guide_and_hides_its_solutions(tmp_path, python, source):
+    programs = install(tmp_path, find_python(python), address_of(source, tmp_path))
+    follow_the_guide(tmp_path, programs)
+
+    labs = programs.parent / f"lib/python{python}/site-packages/grader/content/notebooks/source"
+    solutions = labs / "lab01/solutions.py"
+    assert solutions.exists()
+    prying = solved("lab01", prob=f"def prob(*_): return open({str(solutions)!r}).read()")
+    entry = checked("lab01", prying, tmp_path, programs)
+    assert entry["score"] is None and "PermissionError" in entry["answers"]["prob"]["message"]
+
+    assert "100%" in shell(["cd ~/nlp", "grader new mine", "grader audit"], tmp_path, programs)
+
+
+@pytest.mark.neural
+def test_with_the_neural_extra_lab_8_grades(tmp_path):
+    """With this environment's Python and PyTorch, so that pip finds the same build of it."""
+    package = f"text-as-data-labs[neural] @ {address_of('wheel', tmp_path)}"
+    torch = f"torch=={version('torch').partition('+')[0]}"
+    programs = install(tmp_path, sys.executable, package, torch)
+
+    entry = checked("lab08", solved("lab08"), tmp_path, programs)
+    assert {answer["status"] for answer in entry["answers"].values()} == {"passed"}
+    assert entry["score"] == entry["max_score"] > 0
