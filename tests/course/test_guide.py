@@ -11,6 +11,8 @@ import zipfile
 from itertools import groupby
 from pathlib import Path
 
+import pytest
+
 from benchmarks.synthetic import build_of, solved, variant
 from grader.runtime.fetching import cache_folder
 from tests.support import LABS, NEURAL, ROOT
@@ -90,6 +92,7 @@ def follow_the_guide(home, programs):
         assert list(course.glob(made)), made
 
 
+@pytest.mark.thorough
 def test_the_guides_commands_run_as_written(tmp_path):
     follow_the_guide(tmp_path, Path(sys.executable).parent)
 
