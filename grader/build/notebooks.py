@@ -10,8 +10,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
-import nbformat
-
 from grader.build import prose
 from grader.build.guards import NO_SETUP, guarded
 from grader.build.provided import Provided
@@ -94,15 +92,18 @@ class Build:
         # The instructor's version is also a source for nbgrader, which hands on its metadata.
         no_ai = version != "workshop" and not self.ai_suggestions
         colab: Json = {"generative_ai_disabled": True} if no_ai else {}
+        sources = {"sources": self.suite.digest} if version == "workshop" else {}
         metadata = {
             "colab": colab | {"provenance": [], "toc_visible": True},
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
-            "text_as_data": {"lab": self.lab.name, "format": FORMAT},
+            "text_as_data": {"lab": self.lab.name, "format": FORMAT, **sources},
         }
         return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
     def text(self, version: Version) -> str:
+        import nbformat  # slow, and grading does without it
+
         notebook = nbformat.from_dict(self.notebook(version))
         nbformat.validate(notebook)
         return f"{nbformat.writes(notebook)}\n"

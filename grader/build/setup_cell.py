@@ -5,12 +5,14 @@ import json
 import re
 import textwrap
 from dataclasses import MISSING, fields, is_dataclass, replace
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from grader.build.provided import Provided, without_own_imports
 from grader.build.secrecy import require_secrecy
 from grader.labs.content import PACKAGE
-from grader.labs.definitions import Definition, definitions
+from grader.labs.definitions import Definition, imported
 from grader.labs.figures import declared
 from grader.labs.lab import Lab
 from grader.labs.linking import joined
@@ -139,8 +141,8 @@ def setup_cell(
         "checks": lean(checks),
     }
     own = without_own_imports(cell.text)
-    imported = imports_in(ast.parse(f"import numpy\n{own}\n{joined(support)}").body)
-    roots = {module.partition(".")[0] for module in imported}
+    modules = imports_in(ast.parse(f"import numpy\n{own}\n{joined(support)}").body)
+    roots = {module.partition(".")[0] for module in modules}
     packages = [
         name for name in lab.content.colab_versions() if module_of(name) in roots
     ] + lab.extras
@@ -149,13 +151,17 @@ def setup_cell(
         title=TITLE,
         lab=lab.name,
         own=own,
-        runtime=indent(runtime_source([*RUNTIME, "workshop"] if workshop else RUNTIME)),
+        runtime=indent(runtime_source(*RUNTIME, *["workshop"] * workshop)),
         support=indent(joined(support)),
         references=references,
         frozen=as_json(frozen),
         checkpoint="WorkshopCheckpoint" if workshop else "Checkpoint",
         exports="\n".join(exports),
     )
+
+
+def frozen_in(cell: str) -> Any:
+    return json.loads(cell.partition('\n_frozen = r"""\n')[2].partition('\n"""\n')[0])
 
 
 def support_of(suite: Suite, provided: Provided) -> list[Definition]:
@@ -184,20 +190,21 @@ def indent(source: str) -> str:
     return textwrap.indent(source.replace("\n\n\n", "\n\n"), "    ")
 
 
-def runtime_source(modules: list[str]) -> str:
+def runtime_source(*modules: str) -> str:
     """The runtime's modules as one: their imports first, and each docstring as a heading."""
-    imports, sections = set(), []
-    for module in modules:
-        path = PACKAGE / "runtime" / f"{module}.py"
-        text = path.read_text(encoding="utf-8")
-        tree = ast.parse(text)
-        head = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-        body = "\n".join(text.split("\n")[head[-1].end_lineno :]).strip()
-        imports |= {
-            d for d in definitions(path).values() if d.is_import and "grader." not in d.source
-        }
-        sections.append(f"# {ast.get_docstring(tree)}\n\n{body}")
-    return "\n\n".join([joined(imports), *sections])
+    imports, sections = zip(*map(imports_and_section, modules), strict=True)
+    return "\n\n".join([joined(chain(*imports)), *sections])
+
+
+@cache
+def imports_and_section(module: str) -> tuple[list[Definition], str]:
+    path = PACKAGE / "runtime" / f"{module}.py"
+    text = path.read_text(encoding="utf-8")
+    tree = ast.parse(text)
+    head = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+    body = "\n".join(text.split("\n")[head[-1].end_lineno :]).strip()
+    imports = [d for node in head for d in imported(node, path) if "grader." not in d.source]
+    return imports, f"# {ast.get_docstring(tree)}\n\n{body}"
 
 
 def lean(value: Any) -> Any:

@@ -9,8 +9,9 @@ import builtins
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from grader.errors import GraderError, SourceError
@@ -91,7 +92,15 @@ class Importer:
 
 def execute(source: str, path: Path, scope: Scope) -> None:
     with blamed_on(path):
-        exec(compile(parse(source, path), path, "exec"), scope)
+        exec(compiled(source, path), scope)
+
+
+@cache
+def compiled(source: str, path: Path) -> CodeType:
+    try:
+        return compile(source, path, "exec")
+    except SyntaxError as error:
+        raise SourceError(path, error.lineno or 1, error.msg) from None
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from grader.errors import SourceError
+from grader.labs.content import PACKAGE
 from grader.labs.declarations import Case, CaseGenerator, ChallengeRules, Variant
 from grader.labs.definitions import Definition, definitions
 from grader.labs.lab import Lab
@@ -51,6 +52,21 @@ class Suite:
     @cached_property
     def importer(self) -> Importer:
         return self.lab.importer()
+
+    def modules(self) -> list[Path]:
+        """Import the solutions and the exercises' files. Returns them, with all that they import."""
+        for exercise in self.lab.exercises:
+            self.importer.load(exercise.solution.path)
+            self.module(exercise.name)
+        return list(self.importer.modules)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that the checks are made from: the code that is imported, and the data."""
+        files = [*Suite(self.lab).modules(), *(PACKAGE / "runtime").glob("*.py")]
+        texts = sorted(path.read_text(encoding="utf-8-sig") for path in files)
+        data = sorted((name, data.digest) for name, data in self.lab.datasets.items())
+        return hashlib.sha256(repr((self.lab.functions, texts, data)).encode()).hexdigest()[:16]
 
     def reference(self, name: str) -> Function:
         """As a probe is given it."""

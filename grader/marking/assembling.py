@@ -4,9 +4,12 @@ import pickle
 import re
 from dataclasses import replace
 
+from threadpoolctl import threadpool_limits
+
 from grader.answers.release import Release, is_machinery
 from grader.answers.statements import statements_of
 from grader.build.notebooks import VERSIONS, Build, Json
+from grader.build.reusing import visible_checks
 from grader.build.setup_cell import loaders_in, support_of
 from grader.labs.challenges import loaded
 from grader.labs.content import NOTEBOOK, Content
@@ -19,7 +22,7 @@ from grader.labs.modules import blamed_on
 from grader.labs.reading import read_lab
 from grader.labs.skipping import NOTICE
 from grader.labs.suite import Suite
-from grader.marking.exam import Exam, HiddenSplit, Task, exam_key, installed
+from grader.marking.exam import Exam, HiddenSplit, Task, exam_key, installed, without_answer
 from grader.marking.preloading import Preload
 from grader.runtime.binding import method, owner
 from grader.runtime.fetching import DataSet
@@ -29,9 +32,16 @@ from grader.runtime.scopes import module_of
 
 
 def assemble_exam(content: Content, name: str, seed: str) -> Exam:
-    build = Build(read_lab(content, name))
-    lab, suite = build.lab, build.suite
-    keep_current(lab)
+    keep_current(lab := read_lab(content, name))
+    (suite := Suite(lab)).modules()  # a limit holds for the libraries that are loaded
+    with threadpool_limits(1):  # probes are small, and idle threads spin
+        return exam_of(suite, seed)
+
+
+def exam_of(suite: Suite, seed: str) -> Exam:
+    lab, secrets = suite.lab, freeze(suite, seed)
+    content, name = lab.content, lab.name
+    build = Build(lab, frozen=visible_checks(suite, secrets))
 
     made: dict[str, bytes] = {}  # several exercises may share their real data
 
@@ -51,12 +61,14 @@ def assemble_exam(content: Content, name: str, seed: str) -> Exam:
         visible.name: Task(
             visible,
             secret,
-            inputs=tuple(pickled(secret.name, p) for p in secret.probes + secret.real),
+            calls=tuple(
+                (without_answer(p), pickled(secret.name, p)) for p in secret.probes + secret.real
+            ),
             vias=joined(suite.inlined([c.via for c in suite.cases(secret.name, seed) if c.via])),
             reference=reference_source(lab, visible.name),
             hidden_split=hidden_split(suite, visible.name),
         )
-        for visible, secret in zip(build.checks, freeze(suite, seed), strict=True)
+        for visible, secret in zip(build.checks, secrets, strict=True)
     }
     datasets = datasets_of(build)
     return Exam(

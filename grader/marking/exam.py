@@ -19,7 +19,16 @@ from grader.marking.cache import read_sealed, write_sealed
 from grader.marking.preloading import Preload
 from grader.runtime.fetching import DataSet, cache_folder
 from grader.runtime.judging import Check
+from grader.runtime.probes import Probe
 from grader.runtime.values import Plain
+
+
+# What the sandbox gets of a probe, and its pickled arguments: empty where they cannot be pickled.
+Call = tuple[Probe, bytes]
+
+
+def without_answer(probe: Probe) -> Probe:
+    return replace(probe, story="", expected=None, parts=[])
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,7 @@ class HiddenSplit:
 class Task:
     visible: Check  # as in the notebook
     secret: Check  # the same probes, then those of the secret seed
-    inputs: tuple[bytes, ...]  # each probe's pickled arguments; empty where they cannot be pickled
+    calls: tuple[Call, ...]  # one for each of those, and for each on the real data
     vias: str  # the source of their `via` functions
     reference: str  # the source that stands in for this answer, when others call it
     hidden_split: HiddenSplit | None = None

@@ -1,6 +1,7 @@
 """Marking one student's work: which tries to make, and what the best of them earns."""
 
 import builtins
+import contextlib
 import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
@@ -36,8 +37,9 @@ QUOTING = """
 
 def mark_work(exam: Exam, work: Work, data: Data, sandbox: Sandbox) -> Marking:
     marker = Marker(exam, work, Replayer(exam, work, data, sandbox))
-    for name in exam.points:
-        marker.marks[name] = marker.mark(name)
+    with contextlib.closing(marker.replayer.spare):
+        for name in exam.points:
+            marker.marks[name] = marker.mark(name)
     notes = dict.fromkeys([*marker.skipped(), *marker.notes])
     return Marking(FileStatus.GRADED, tuple(marker.marks.values()), tuple(notes))
 

@@ -8,7 +8,7 @@ import random
 import sys
 import types
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -51,8 +51,13 @@ class Inert:
 
 def run(source: str, name: str, scope: Scope) -> Scope:
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    exec(compile(source, name, "exec", __future__.annotations.compiler_flag), scope)
+    exec(compiled(source, name), scope)
     return scope
+
+
+@cache
+def compiled(source: str, name: str) -> types.CodeType:
+    return compile(source, name, "exec", __future__.annotations.compiler_flag)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,12 @@ class Replay:
     preload = ("scipy.sparse",)  # for the probes: the fork server imports it once
 
     def __call__(self, channel: Channel) -> None:
-        """Report when ready; then on each statement or probe that the grader sends."""
+        replay = self
+        while True:
+            replay = replay.serve(channel)
+
+    def serve(self, channel: Channel) -> "Replay":
+        """Report when ready; then on each statement or probe, until the next replay is sent."""
         notebook = types.ModuleType("__main__")
         sys.modules["__main__"], scope = notebook, vars(notebook)
         sys.modules.update(dict.fromkeys(COLAB, Inert()))  # type: ignore[arg-type]
@@ -94,8 +104,8 @@ class Replay:
         self.pin(scope, pinned)
         channel.send({})
 
-        while True:
-            for step, given in channel.receive():
+        while not isinstance(message := channel.receive(), Replay):
+            for step, given in message:
                 if isinstance(step, Probe):
                     make = (
                         partial(pickle.loads, given) if given else partial(arguments, step, support)
@@ -118,6 +128,7 @@ class Replay:
                     found is not p.get(owner(self.name)) for p in pinned.values()
                 )
                 channel.send(vars(outcome) | {"value": is_own})
+        return message
 
     def pin(self, scope: Scope, pinned: dict[str, Scope]) -> None:
         """The latest goes first, since a class that is missing comes whole from it."""

@@ -1,5 +1,6 @@
 """Carrying out a plan in the sandbox, and sorting any failure by whose it is."""
 
+import contextlib
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +9,8 @@ from grader.answers.dependencies import is_data_work, is_opaque
 from grader.answers.work import Work
 from grader.marking.exam import Exam
 from grader.marking.replay import Replay
-from grader.marking.tries import StatementStopped, Try, try_answer
+from grader.marking.sharing import Spare, may_share
+from grader.marking.tries import StatementStopped, Steps, Try, try_answer
 from grader.runtime.binding import owner
 from grader.runtime.faults import Fault
 from grader.runtime.probes import Outcome
@@ -39,6 +41,7 @@ class Replayer:
     def __init__(self, exam: Exam, work: Work, data: Data, sandbox: Sandbox) -> None:
         self.exam, self.work, self.data, self.sandbox = exam, work, data, sandbox
         self.tries: dict[Plan, Try] = {}
+        self.spare = Spare()
         # Statements that had to be stopped: as scratch work, and with the time of a needed one.
         self.stopped: dict[bool, dict[int, Outcome]] = {True: {}, False: {}}
 
@@ -59,8 +62,7 @@ class Replayer:
         return self.tries[plan]
 
     def run(self, plan: Plan) -> Try:
-        task, statements = self.exam.tasks[plan.name], self.work.statements
-        replay = self.replay(plan)
+        statements, replay = self.work.statements, self.replay(plan)
         imports = [module for i in plan.order for module in statements[i].modules]
         imports += [
             m
@@ -76,11 +78,23 @@ class Replayer:
                 if i not in left_out
             }
             try:
-                with self.sandbox.run(replay, self.exam.megabytes, imports) as process:
-                    tried = try_answer(task, steps, process)
+                tried = self.in_a_child(plan, replay, steps, imports)
                 return replace(tried, failures={**left_out, **tried.failures})
             except StatementStopped as stop:
                 self.stopped[stop.position in plan.scratch][stop.position] = stop.outcome
+
+    def in_a_child(self, plan: Plan, replay: Replay, steps: Steps, imports: list[str]) -> Try:
+        task = self.exam.tasks[plan.name]
+        is_first = all(earlier.name != plan.name for earlier in self.tries)
+        shareable = may_share(task, steps)
+        if is_first and shareable and (passed := self.spare.passes(task, replay, steps, imports)):
+            return passed
+        with contextlib.ExitStack() as stack:
+            process = stack.enter_context(self.sandbox.run(replay, self.exam.megabytes, imports))
+            tried = try_answer(task, steps, process)
+            if shareable and tried.passed:
+                self.spare.keep(process, imports, stack.pop_all())
+        return tried
 
     def left_out(self, plan: Plan, position: int) -> Outcome | None:
         """Why a statement is not run, if it is not."""

@@ -1,17 +1,17 @@
 """One try at one answer: a fresh child, its statements, the probes, and the verdict."""
 
 import builtins
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from grader.answers.statements import Statement
-from grader.marking.exam import Task
+from grader.marking.exam import Call, Task, without_answer
 from grader.runtime.faults import Fault
 from grader.runtime.judging import judge
-from grader.runtime.probes import Outcome, Probe
+from grader.runtime.probes import Outcome
 from grader.runtime.scoring import scored
 from grader.runtime.values import clip
 from grader.runtime.verdicts import Status, Verdict
@@ -67,6 +67,8 @@ def received(process: Process) -> Outcome:
         raise Stopped(Limit.EXIT) from None
     if outcome.error == "MemoryError" and not outcome.fault:
         raise process.stopped(Limit.MEMORY)
+    if not (outcome.error or outcome.detail):
+        return outcome
     return replace(outcome, error=outcome.error[:60], detail=clip(outcome.detail, 900))
 
 
@@ -86,7 +88,7 @@ def try_answer(task: Task, steps: Steps, process: Process) -> Try:
     outcomes: list[Outcome] = []
     verdict = Verdict(Status.PASSED)
     for stage, end in enumerate(ends):
-        if not (batch := list(zip(probes, task.inputs, strict=True))[len(outcomes) : end]):
+        if not (batch := task.calls[len(outcomes) : end]):
             continue
         outcomes += probed(process, batch, task.secret.limit(probes[end - 1]))
         verdict = judge(task.secret if stage else task.visible, outcomes)
@@ -94,7 +96,8 @@ def try_answer(task: Task, steps: Steps, process: Process) -> Try:
             process.require_disk_space()  # it may have caught the error, and gone on
             return Try(failures, verdict, stage == 1, probes[end - 1].story * (stage > 1))
     if (challenge := task.secret.challenge) and (split := task.hidden_split):
-        [outcome] = probed(process, [(challenge.probe, split.inputs)], task.secret.seconds)
+        call = without_answer(challenge.probe), split.inputs
+        [outcome] = probed(process, [call], task.secret.seconds)
         exec(split.metric, scope := {"__name__": "__main__"})
         metric: Any = scope[challenge.metric]
         verdict = scored(challenge, task.secret.seconds, sealed(outcome), split.labels, metric)
@@ -142,17 +145,14 @@ def replayed(steps: Steps, process: Process) -> tuple[dict[int, Outcome], bool]:
     return failures, bound
 
 
-def probed(process: Process, batch: list[tuple[Probe, bytes]], seconds: float) -> list[Outcome]:
+def probed(process: Process, batch: Sequence[Call], seconds: float) -> list[Outcome]:
     outcomes: list[Outcome] = []
     try:
         with process.allowing(seconds):
-            process.send([(without_answer(probe), inputs) for probe, inputs in batch])
+            process.send(batch)
             while len(outcomes) < len(batch):
                 outcomes.append(received(process))
     except Stopped as stop:
         outcomes.append(STOPS[stop.limit])
+        process.close()
     return outcomes[: len(batch)]
-
-
-def without_answer(probe: Probe) -> Probe:
-    return replace(probe, story="", expected=None, parts=[])

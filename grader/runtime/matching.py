@@ -86,8 +86,12 @@ def recognise(
     """The mistake that best explains the first failure, whether or not it is the only one."""
     first, ranked = fails[0], []
     for mistake in mistakes:
-        known = zip(mistake.fails, mistake.outcomes, strict=False)
-        gaps = {i: distance(probes[i], outcomes[i], o) for i, o in known if i < len(outcomes)}
+        known = dict(zip(mistake.fails, mistake.outcomes, strict=False))
+        if first not in known or distance(probes[first], outcomes[first], known[first]) >= 1:
+            continue
+        gaps = {
+            i: distance(probes[i], outcomes[i], o) for i, o in known.items() if i < len(outcomes)
+        }
         agreed = [outcomes[i] for i, gap in gaps.items() if gap < 1]
         misfit, telling = len(set(mistake.fails) ^ set(fails)), sum(map(is_telling, agreed))
         covered = all(i in fails for i in mistake.fails if i < len(outcomes))
@@ -96,7 +100,7 @@ def recognise(
             fits = explains
         else:
             fits = covered or probes[first].random or (telling > 0 and mistake.fails[0] == first)
-        if gaps.get(first, 1) < 1 and fits:
+        if fits:
             sure = (covered and telling > 1) or (explains and (len(agreed) > 1 or not misfit))
             # Many mistakes give one small number alike, but few give the same words.
             worded = any(isinstance(leaf, str) for leaf in leaves(outcomes[first].value))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
@@ -15,6 +15,8 @@ Plain = Any
 OTHER, SET = "<other>", "<set>"  # no repr looks like these, so no dict key can
 NOISE = 1e-12  # a smaller number is frozen as 0
 ABSENT = {OTHER: "no such entry"}
+NUMBERS = (float, int)
+KINDS = {list: "a list or array", str: "a string", type(None): "None"}
 
 
 def plain(value: Any, depth: int = 12) -> Plain:
@@ -23,6 +25,8 @@ def plain(value: Any, depth: int = 12) -> Plain:
         return value
     if isinstance(value, str):
         return str.__str__(value)
+    if depth and type(value) in (list, tuple):  # before the tests that are slow to fail
+        return [item if type(item) is float else plain(item, depth - 1) for item in value]
     if isinstance(value, Integral) and abs(int(value)) < 2**63:
         return int(value)
     if isinstance(value, Real | Decimal):
@@ -43,7 +47,7 @@ def plain(value: Any, depth: int = 12) -> Plain:
     if depth and isinstance(value, Set):
         return {SET: sorted((plain(item, depth - 1) for item in value), key=repr)}
     if depth and isinstance(value, Sequence):
-        return [plain(item, depth - 1) for item in value]
+        return plain(list(value), depth)
     return {OTHER: f"a {type(value).__name__}"}
 
 
@@ -92,8 +96,7 @@ def as_key(value: Plain) -> object:
 def kind(value: Plain) -> str:
     if isinstance(value, dict):
         return str(value.get(OTHER, "a set" if SET in value else "a dict"))
-    names = {list: "a list or array", str: "a string", type(None): "None"}
-    return names.get(type(value), "a number")
+    return KINDS.get(type(value), "a number")
 
 
 def shape(value: Plain) -> tuple[int, ...]:
@@ -130,22 +133,23 @@ class Difference(NamedTuple):
 
 def difference(expected: Plain, got: Plain, rtol: float = 0, atol: float = 0) -> Difference | None:
     """The first place where two plain values differ, or None."""
-    pairs: list[tuple[int | str, Plain, Plain]]
+    pairs: Iterable[tuple[int | str, Plain, Plain]]
     if expected == got:
         return None
-    if kind(expected) == kind(got) == "a number":
-        both_nan = math.isnan(expected) and math.isnan(got)
+    if isinstance(expected, NUMBERS) and isinstance(got, NUMBERS):
         near = math.isclose(expected, got, rel_tol=rtol, abs_tol=atol)
-        return None if near or both_nan else Difference((), expected, got)
-    if kind(expected) == kind(got) == "a dict":
-        pairs = [(key, expected.get(key, ABSENT), got.get(key, ABSENT)) for key in expected | got]
-    elif isinstance(expected, list) and isinstance(got, list) and len(expected) == len(got):
-        pairs = list(zip(range(len(got)), expected, got, strict=True))
+        if near or (math.isnan(expected) and math.isnan(got)):
+            return None
+        return Difference((), expected, got)
+    if isinstance(expected, list) and isinstance(got, list) and len(expected) == len(got):
+        pairs = zip(range(len(got)), expected, got, strict=True)
+    elif kind(expected) == kind(got) == "a dict":
+        pairs = ((key, expected.get(key, ABSENT), got.get(key, ABSENT)) for key in expected | got)
     else:
         return Difference((), expected, got)
     for step, left, right in pairs:
         if found := difference(left, right, rtol, atol):
-            return found._replace(path=(step, *found.path))
+            return Difference((step, *found.path), found.expected, found.got)
     return None
 
 
