@@ -3,8 +3,8 @@
 from typing import Any
 
 from baselines.draws import Rng
+from baselines.tensors import TOLERANCE, in_either_precision
 from grader.authoring import Case, case
-from notebooks.source.lab08.inputs import TOLERANCE, in_either_precision
 
 SMALL_NORM = "a vector has a small norm. A cosine depends only on the directions."
 SQUARE = "several axes have the same size, so a wrong axis would give no error."

@@ -6,9 +6,10 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, named
 from grader.authoring import Case, case, mistake, probes, right
 
-from ..inputs import SIZE_ONE, drawn, exact, named
+from ..inputs import drawn, exact
 
 EQUIVALENT = {
     "__init__": {

@@ -6,9 +6,10 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, named
 from grader.authoring import Case, case, mistake, probes, right
 
-from ..inputs import SIZE_ONE, drawn, exact, named
+from ..inputs import drawn, exact
 from ..solutions import batch_loss, sequence_loss
 
 PARTS = ["the loss", "the new state", "the test of whether h and c still have a graph"]

@@ -5,9 +5,10 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE
 from grader.authoring import Case, case, mistake, probes, right
 
-from ..inputs import SIZE_ONE, drawn, exact
+from ..inputs import drawn, exact
 from ..solutions import rnn_step
 
 SIZES = "batch, dims and hidden are all different. Check which size each axis has."

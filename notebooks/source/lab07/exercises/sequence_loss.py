@@ -6,10 +6,11 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE
 from grader.authoring import Case, Code, case, mistake, on_real_data, probes, right
 from notebooks.source.lab03.provided.ngrams import load_ids
 
-from ..inputs import SIZE_ONE, drawn, exact
+from ..inputs import drawn, exact
 from ..solutions import sequence_loss
 
 CLOSE = {"rtol": 1e-4, "atol": 1e-6}

@@ -5,9 +5,10 @@ import torch
 from torch import Tensor
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, named
 from grader.authoring import Case, case, mistake, probes, right
 
-from ..inputs import SIZE_ONE, drawn, exact, named
+from ..inputs import drawn, exact
 from ..solutions import unroll
 
 CLOSE = {"rtol": 1e-4, "atol": 1e-6, "parts": ["the outputs", "the last state"]}

@@ -5,18 +5,10 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import GRADIENTS, SIZE_ONE, TOLERANCE, exact, named
 from grader.authoring import Case, case, mistake, probes, right
 
-from ..inputs import (
-    BATCH,
-    FACTOR,
-    GRADIENTS,
-    SIZE_ONE,
-    TOLERANCE,
-    exact,
-    named,
-    with_fixed_parameters,
-)
+from ..inputs import BATCH, FACTOR, with_fixed_parameters
 from ..solutions import GPT, causal_mask
 
 EQUIVALENT = {

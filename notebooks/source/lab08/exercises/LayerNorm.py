@@ -5,9 +5,16 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import (
+    GRADIENTS,
+    SIZE_ONE,
+    TOLERANCE,
+    drawn,
+    exact,
+    in_either_precision,
+    named,
+)
 from grader.authoring import Case, case, mistake, probes, right
-
-from ..inputs import GRADIENTS, SIZE_ONE, TOLERANCE, drawn, exact, in_either_precision, named
 
 TINY = "the variance is tiny, so eps matters. Check its value, and where you add it."
 AXES = "x has another number of axes. Count `dim` from the end."

@@ -5,22 +5,10 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import GRADIENTS, SIZE_ONE, TOLERANCE, drawn, exact, named
 from grader.authoring import Case, case, mistake, probes, right
 
-from ..inputs import (
-    BATCH,
-    FACTOR,
-    GRADIENTS,
-    MASK,
-    OTHER_MASK,
-    SIZE_ONE,
-    TOLERANCE,
-    drawn,
-    exact,
-    lower_triangle,
-    named,
-    with_fixed_parameters,
-)
+from ..inputs import BATCH, FACTOR, MASK, OTHER_MASK, lower_triangle, with_fixed_parameters
 from ..solutions import TransformerBlock
 
 

@@ -6,19 +6,19 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
-from grader.authoring import Case, case, mistake, probes, right
-
-from ..inputs import (
+from baselines.tensors import (
     GRADIENTS,
     SIZE_ONE,
     TOLERANCE,
     drawn,
     exact,
     in_either_precision,
-    lower_triangle,
     named,
     waves,
 )
+from grader.authoring import Case, case, mistake, probes, right
+
+from ..inputs import lower_triangle
 from ..solutions import dot_product_attention
 
 PARTS = ["output", "weights"]

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 import torch
 
 from baselines.draws import Rng
+from baselines.tensors import TOLERANCE, exact, in_either_precision
 from grader.authoring import Case, case, mistake, probes, right
 
-from ..inputs import TOLERANCE, exact, in_either_precision
 from ..solutions import induction_scores
 
 SEVERAL = "a position has several targets. Add up their weights, and count the position once."

@@ -4,8 +4,8 @@ from itertools import takewhile
 import torch
 
 from baselines.draws import Rng
+from baselines.tensors import exact
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import exact
 
 from ..solutions import accept_draft
 

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 
 from baselines.draws import Rng
+from baselines.tensors import TOLERANCE
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import TOLERANCE
 
 from ..solutions import beam_search
 

@@ -6,8 +6,8 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import TOLERANCE, exact, in_either_precision, waves
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import TOLERANCE, exact, in_either_precision, waves
 
 from ..solutions import cached_attention
 

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 
 from baselines.draws import Rng
+from baselines.tensors import exact
 from grader.authoring import Case, Code, case, mistake, probes, right
-from notebooks.source.lab08.inputs import exact
 
 from ..solutions import constrained_token
 

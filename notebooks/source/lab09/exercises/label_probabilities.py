@@ -4,8 +4,8 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, TOLERANCE, drawn, exact, in_either_precision
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import SIZE_ONE, TOLERANCE, drawn, exact, in_either_precision
 
 from ..solutions import label_probabilities
 

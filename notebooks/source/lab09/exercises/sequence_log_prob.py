@@ -4,15 +4,8 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, TOLERANCE, drawn, exact, in_either_precision, waves
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import (
-    SIZE_ONE,
-    TOLERANCE,
-    drawn,
-    exact,
-    in_either_precision,
-    waves,
-)
 
 from ..solutions import sequence_log_prob
 

@@ -5,8 +5,7 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
-from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import (
+from baselines.tensors import (
     GRADIENTS,
     SIZE_ONE,
     TOLERANCE,
@@ -15,6 +14,7 @@ from notebooks.source.lab08.inputs import (
     in_either_precision,
     named,
 )
+from grader.authoring import Case, case, mistake, probes, right
 
 TRAINING = (
     "the head is in training mode, so dropout is on. It acts on the [CLS] vector, before the "

@@ -7,8 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from baselines.draws import Rng
-from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import (
+from baselines.tensors import (
     GRADIENTS,
     SIZE_ONE,
     TOLERANCE,
@@ -17,6 +16,7 @@ from notebooks.source.lab08.inputs import (
     in_either_precision,
     named,
 )
+from grader.authoring import Case, case, mistake, probes, right
 
 from ..inputs import NO_BIAS, SQUARE, layer_holding
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, drawn, exact
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import SIZE_ONE, drawn, exact
 
 from ..solutions import low_rank_factors
 

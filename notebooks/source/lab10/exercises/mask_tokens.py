@@ -5,8 +5,8 @@ import numpy as np
 import torch
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import SIZE_ONE
 
 from ..solutions import mask_tokens
 

@@ -6,8 +6,8 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import GRADIENTS, SIZE_ONE, TOLERANCE, drawn, exact
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import GRADIENTS, SIZE_ONE, TOLERANCE, drawn, exact
 
 from ..solutions import masked_loss
 

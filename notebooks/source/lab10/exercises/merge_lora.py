@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import SIZE_ONE
 
 from ..inputs import NO_BIAS, SQUARE, layer_holding
 from ..solutions import merge_lora

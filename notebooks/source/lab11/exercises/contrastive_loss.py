@@ -5,8 +5,7 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
-from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import (
+from baselines.tensors import (
     GRADIENTS,
     SIZE_ONE,
     TOLERANCE,
@@ -15,6 +14,7 @@ from notebooks.source.lab08.inputs import (
     named,
     waves,
 )
+from grader.authoring import Case, case, mistake, probes, right
 
 from ..inputs import SMALL_NORM, SQUARE, digits, tensor_case
 from ..solutions import contrastive_loss, dense_search

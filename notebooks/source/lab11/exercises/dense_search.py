@@ -6,8 +6,8 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, TOLERANCE, exact, in_either_precision
 from grader.authoring import Case, Code, case, mistake, probes, right
-from notebooks.source.lab08.inputs import SIZE_ONE, TOLERANCE, exact, in_either_precision
 
 from ..inputs import SMALL_NORM, SQUARE, digits, tensor_case
 from ..solutions import dense_search

@@ -4,8 +4,8 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import GRADIENTS, SIZE_ONE, exact, waves
 from grader.authoring import Case, Code, mistake, probes, right
-from notebooks.source.lab08.inputs import GRADIENTS, SIZE_ONE, exact, waves
 
 from ..inputs import SQUARE, digits, tensor_case
 from ..solutions import mean_pool

@@ -5,8 +5,8 @@ import torch
 import torch.nn.functional as F
 
 from baselines.draws import Rng
+from baselines.tensors import GRADIENTS, SIZE_ONE, TOLERANCE, exact, waves
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import GRADIENTS, SIZE_ONE, TOLERANCE, exact, waves
 
 from ..inputs import FAR, FAR_GRADIENTS, TIE, by_two_formulas, gradient_signs
 from ..solutions import bradley_terry_loss

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 import torch
 
 from baselines.draws import Rng
+from baselines.tensors import SIZE_ONE, TOLERANCE, exact
 from grader.authoring import Case, case, mistake, probes, right
-from notebooks.source.lab08.inputs import SIZE_ONE, TOLERANCE, exact
 
 from ..solutions import optimal_policy
 
