@@ -17,6 +17,7 @@ from grader.labs.linking import joined
 from grader.labs.suite import Suite
 from grader.runtime.judging import Check
 from grader.runtime.scopes import imports_in, module_of
+from grader.runtime.workspace import SETUP
 
 RUNTIME = """
     values faults probes comparing frames tensors binding probing recordings matching symptoms
@@ -24,6 +25,10 @@ RUNTIME = """
     checkpoint
 """.split()
 TITLE = "#@title Setup: run this cell first (you do not need to read it)"
+FIRST_OPTIMIZER = """
+
+# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
+torch.optim.SGD([torch.zeros(1)])"""
 
 TEMPLATE = '''\
 {title}
@@ -148,7 +153,7 @@ def setup_cell(
         libraries=", ".join(f'{module_of(name)}="{name}"' for name in packages),
         title=TITLE,
         lab=lab.name,
-        own=own,
+        own=own + FIRST_OPTIMIZER * trains(provided, support),
         runtime=indent(runtime_source([*RUNTIME, "workshop"] if workshop else RUNTIME)),
         support=indent(joined(support)),
         references=references,
@@ -163,6 +168,12 @@ def support_of(suite: Suite, provided: Provided) -> list[Definition]:
     lab = suite.lab
     functions = [function for name in lab.functions for function in suite.for_notebook(name)]
     return suite.inlined(functions, *((lab.source, name) for name in provided.exported))
+
+
+def trains(provided: Provided, support: list[Definition]) -> bool:
+    """Whether the setup cell imports `torch`, and provided code uses one of its optimizers."""
+    sources = [*provided.cells.values(), *(definition.source for definition in support)]
+    return "torch" in provided.plan[SETUP].imports and any("optim." in text for text in sources)
 
 
 def loaders_in(lab: Lab, support: list[Definition]) -> list[Definition]:

@@ -76,9 +76,6 @@ from .provided.experiments import (
 from .provided.model import continue_text, lstm_probabilities, stream_loss
 from .solutions import State
 
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
-
 # %% [markdown]
 # Setup has imported `math`, `np`, `torch`, `Tensor`, `nn`, and `torch.nn.functional` as `F`.
 #

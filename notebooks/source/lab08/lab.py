@@ -70,9 +70,6 @@ from grader.authoring import checkpoint
 from .provided.plots import plot_attention_maps, plot_lines
 from .provided.pretrained import pretrained_folder
 
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
-
 # %% [markdown]
 # Setup has imported `math`, `np`, `torch`, `nn`, `Tensor`, and `F` for `torch.nn.functional`.
 #

@@ -72,9 +72,6 @@ from notebooks.source.lab05.provided.experiments import product_numbers
 from .provided.comparing import first_rows, plot_bars, tfidf_predictions
 from .provided.masking import OTHER_TEXTS, load_distilbert
 
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
-
 # %% [markdown]
 # Setup has imported `copy`, `math`, `np`, `torch`, `nn`, `Tensor`, and `F` for `torch.nn.functional`.
 #

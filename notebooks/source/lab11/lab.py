@@ -73,9 +73,6 @@ from .provided.plots import plot_curves, plot_intervals, show_quality, show_tabl
 from .provided.questions import load_yes_or_no, split_questions
 from .provided.sparse import SearchRun, shared_word_shares, sparse_search
 
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
-
 # %% [markdown]
 # Setup has imported `np`, `torch`, `Tensor`, and `F` for `torch.nn.functional`.
 #

@@ -65,9 +65,6 @@ from grader.authoring import checkpoint
 
 SEED = 0  # of every sample and every batch
 
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
-
 # %% [markdown]
 # Setup has imported `math`, `np`, `torch`, `Tensor`, and `F` for `torch.nn.functional`.
 #
