@@ -50,7 +50,7 @@ from tqdm import tqdm
 
 from baselines.classifiers import Linear
 from baselines.passages import Passages, load_passages
-from baselines.plots import new_plot
+from baselines.plots import new_plot, plot_intervals
 from baselines.topics import Topics, load_topics
 from grader.authoring import checkpoint
 from notebooks.source.lab01.provided import bag_of_words

@@ -62,7 +62,7 @@ from tqdm import tqdm
 from baselines.characters import parameter_count
 from baselines.classifiers import parameters_of, small_samples
 from baselines.intervals import mean_interval
-from baselines.plots import new_plot
+from baselines.plots import new_plot, plot_intervals
 from baselines.pretrained import load_minilm
 from baselines.topics import load_topics
 from baselines.training import TrainingRun
@@ -676,19 +676,14 @@ tuned_model = lora_run.finish()
 
 # %% folded="Plot: the fine-tuned model against the others"
 def plot_gains(right: np.ndarray, others: dict[str, np.ndarray]) -> list[list[float]]:
-    gains = [mean_interval(1.0 * right - other) for other in others.values()]
-    middle, low, high = 100 * np.array(gains).T
-    ax = new_plot(
+    gains = {name: mean_interval(1.0 * right - other) for name, other in others.items()}
+    plot_intervals(
         f"Your fine-tuned model has a test accuracy of {right.mean():.3f}",
         "its gain in points of accuracy, with the 95% confidence interval",
         "compared with",
-        (7.5, 2.6),
+        {name: [100 * share for share in gain] for name, gain in gains.items()},
     )
-    ax.errorbar(middle, list(others), xerr=[middle - low, high - middle], fmt="o", capsize=4)
-    ax.axvline(0, color="black", linestyle=":")
-    ax.margins(y=0.25)
-    plt.show()
-    return gains
+    return list(gains.values())
 
 
 testing_began = time.process_time()

@@ -56,6 +56,7 @@ from tqdm import tqdm
 
 from baselines.intervals import mean_interval
 from baselines.passages import load_passages
+from baselines.plots import plot_intervals
 from baselines.pretrained import load_minilm
 from grader.authoring import checkpoint
 
@@ -69,7 +70,7 @@ from .provided.measures import (
     relevant_ranks,
 )
 from .provided.models import CachedModel, load_reader, load_reranker
-from .provided.plots import plot_curves, plot_intervals, show_quality, show_table
+from .provided.plots import plot_curves, show_quality, show_table
 from .provided.questions import load_yes_or_no, split_questions
 from .provided.sparse import SearchRun, shared_word_shares, sparse_search
 
@@ -875,6 +876,7 @@ show_table(answer_rows, ["says yes", "accuracy", "balanced accuracy"])
 plot_intervals(
     "The reader's answers, with each kind of context",
     "balanced accuracy, with its 95% confidence interval",
+    "context",
     {name: balanced[name] for name in given_passages},
     0.5,
     "always yes",

@@ -57,7 +57,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from baselines.plots import new_plot
+from baselines.plots import new_plot, plot_intervals
 from baselines.pretrained import load_smollm
 from baselines.topics import load_topics
 from baselines.training import TrainingRun
@@ -755,15 +755,9 @@ def difference_of(first: str, second: str, measure: str) -> list[float]:
 
 
 def plot_changes(measure: str, title: str) -> None:
-    names = list(method_scores)[1:]
-    mean, low, high = np.transpose([difference_of(name, "reference", measure) for name in names])
-    ax = new_plot(
-        title, f"{measure}: change from the reference, with its 95% interval", "", (7, 2.4)
-    )
-    ax.errorbar(mean, names, xerr=np.abs([mean - low, high - mean]), fmt="o", capsize=3)
-    ax.axvline(0, color="grey", linewidth=1)
-    ax.invert_yaxis()
-    plt.show()
+    changes = {name: difference_of(name, "reference", measure) for name in list(method_scores)[1:]}
+    x = f"{measure}: change from the reference, with its 95% interval"
+    plot_intervals(title, x, "method", changes)
 
 
 method_results = all_methods()

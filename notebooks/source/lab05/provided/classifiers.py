@@ -20,7 +20,7 @@ from baselines.classifiers import (
     softmax_f1,
     tfidf_splits,
 )
-from baselines.plots import new_plot
+from baselines.plots import new_plot, plot_intervals
 from baselines.topics import Topics
 from notebooks.source.lab01.solutions import tokenize
 
@@ -175,17 +175,14 @@ def feature_gains(right: dict[str, dict[str, np.ndarray]]) -> dict[str, list[flo
 
 
 def plot_gains(gains: dict[str, list[float]]) -> None:
-    middle, low, high = 100 * np.array(list(gains.values())).T
-    ax = new_plot(
-        f"Significant gains: {sum(low > 0)}. Significant losses: {sum(high < 0)}",
-        "gain in accuracy (% of validation documents, with 95% confidence interval)",
+    wins = sum(low > 0 for _, low, _ in gains.values())
+    losses = sum(high < 0 for _, _, high in gains.values())
+    plot_intervals(
+        f"Significant gains: {wins}. Significant losses: {losses}",
+        "gain in accuracy (% of validation documents, with 95% interval)",
         "change to the features",
-        (7.5, 3),
+        {name: [100 * share for share in gain] for name, gain in gains.items()},
     )
-    ax.errorbar(middle, list(gains), xerr=[middle - low, high - middle], fmt="o", capsize=4)
-    ax.axvline(0, color="black", linestyle=":")
-    ax.invert_yaxis()
-    plt.show()
 
 
 def best_temperature(z: np.ndarray, labels: np.ndarray) -> float:

@@ -25,19 +25,6 @@ def plot_curves(
     plt.show()
 
 
-def plot_intervals(
-    title: str, x: str, intervals: Mapping[str, Sequence[float]], line: float, line_label: str
-) -> None:
-    """A row for each mean and its confidence interval, and a vertical line to compare with."""
-    ax = new_plot(title, x, "", (7, 3))
-    means, lows, highs = np.array(list(intervals.values())).T
-    ax.errorbar(means, list(intervals), xerr=[means - lows, highs - means], fmt="o", capsize=4)
-    ax.axvline(line, color="black", linestyle=":", label=line_label)
-    ax.set_ylim(len(intervals) - 0.5, -0.5)
-    ax.legend(loc="upper right")
-    plt.show()
-
-
 def show_table(rows: Mapping[str, Sequence[float]], columns: list[str]) -> None:
     display(pd.DataFrame(list(rows.values()), list(rows), columns).round(3))
 
