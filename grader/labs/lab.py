@@ -26,6 +26,10 @@ class SourceCell:
     line: int  # of the cell's first line of text
     options: dict[str, Any]
 
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.text.count("\n") + 1)
+
 
 @dataclass(frozen=True)
 class ValueForm:
@@ -117,18 +121,14 @@ class Lab:
     @property
     def reveals(self) -> dict[str, list[str]]:
         """The answers of other labs that this one's notebooks hand out, by lab."""
-        withheld = {
-            (self.source, cell.line + offset)
-            for cell in self.cells
-            if cell.options.get("only") == "instructor"
-            for offset in range(cell.text.count("\n") + 1)
-        }
+        withheld = [cell for cell in self.cells if cell.options.get("only") == "instructor"]
         revealed: dict[str, set[str]] = {}
         for path in [self.source, *sorted((self.folder / EXERCISES).glob("*.py"))]:
             shown = [
                 name
                 for name, d in definitions(path).items()
-                if not d.source.startswith(VARIANTS) and (path, d.line) not in withheld
+                if not d.source.startswith(VARIANTS)
+                if not (path == self.source and any(d.line in cell.lines for cell in withheld))
             ]
             for d in self.link(shown, path):
                 if d.is_solution and d.path.parent != self.folder:
