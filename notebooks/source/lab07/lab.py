@@ -34,6 +34,7 @@
 # Run the cells in order, and put your code in place of `raise NotImplementedError()`. Make a guess
 # at each **Predict first**. Logs are natural logs, and no function changes its arguments. Write each
 # part yourself: do not call PyTorch's recurrent layers, its clipping or its optimizers in an answer.
+# The checkpoints do not enforce this rule. They test what your code does, and not how it is written.
 #
 # A CPU is enough. Training uses a GPU if there is one, but this lab has not been tested on one.
 

@@ -35,7 +35,8 @@
 # at each **Predict first**. No function changes its arguments, and gradients must flow through your
 # layers. Training calls Exercises 1 to 6 thousands of times, so do not loop over positions or over the batch.
 # Write each part yourself: do not call PyTorch's attention, its layer norm or its transformer layers in
-# an answer. You may use its other functions, such as `softmax` and `einsum`.
+# an answer. You may use its other functions, such as `softmax` and `einsum`. The checkpoints do not
+# enforce this rule. They test what your code does, and not how it is written.
 #
 # A CPU is enough. The code uses a GPU if there is one, but it has not been tested on one. The work
 # after class downloads a model of {{distilgpt2.megabytes}} MB. You can pass every checkpoint without it.
