@@ -230,9 +230,8 @@ checkpoint.record(padding_changes=padding_table.T.to_numpy().tolist())
 #
 # With the padding at the start, the positions make no difference to *this* model. The padding moves
 # all the tokens equally, so the distances stay the same. (The logits of Lab 8's GPT would change.)
-# Padding in the middle does
-# change the distances, and a logit then changes by {{padding_changes[1][1]:.1f}}. With all three of your
-# tensors, only rounding is left.
+# Padding in the middle does change the distances. With the mask but not the positions, a logit then changes
+# by {{padding_changes[1][1]:.1f}}. With all three of your tensors, only rounding is left.
 
 # %% [markdown]
 # ## Exercise 3: The key-value cache (12 minutes)
@@ -352,9 +351,8 @@ print(chat_prompt + tokenizer.decode(generate(smollm, [tokenizer.encode(chat_pro
 # continuation, with Exercise 1. A softmax over those scores gives a probability for each label.
 #
 # A **zero-shot** prompt has no examples. A **few-shot** prompt starts with some solved examples. This cell
-# makes four prompts, and prints the labels and one prompt.
-# To save time, every text is cut to its first 40 words. Your cache lets
-# the model read the examples only once, for all the texts.
+# makes four prompts, and prints the labels and one prompt. To save time, every text is cut to its first
+# 40 words. Your cache lets the model read the examples only once, for all the texts.
 
 # %% folded="Four prompts"
 from .provided.prompting import PromptScorer, first_words, one_of_each_class
@@ -404,7 +402,8 @@ checkpoint.record(
 # No. The few-shot prompt chooses *tops* for {{chosen_counts[1][3]}} of the {{sample_sizes[0]}} texts.
 # That is also the label of its last example. With the same examples in reverse order, *bottoms* comes last. The
 # number of texts that get that label rises from {{chosen_counts[1][0]}} to {{chosen_counts[2][0]}}. The texts have not changed, so this preference
-# comes from the prompt.
+# comes from the prompt. Examples are not its only source: the zero-shot prompt has none, and it chooses *tops*
+# for {{chosen_counts[0][3]}} texts.
 
 # %% [markdown]
 # A prompt's **label bias** is how much it prefers each label, whatever the text is. You can estimate it
@@ -469,8 +468,8 @@ checkpoint.record(
 # ## The prompt against TF-IDF (5 minutes)
 #
 # Now take the best prompt to the test set, with the bias that you estimated on the validation texts. The
-# model is slow, so use a fixed sample of {{sample_sizes[1]}} test texts. This takes about as long as the last
-# long cell, and you can stop it and go on, as before.
+# model is slow, so use a fixed sample of {{sample_sizes[1]}} test texts. This takes about as long as the
+# validation sample did, and you can stop it and go on, as before.
 #
 # The baseline is TF-IDF with logistic regression, as in Lab 1. It gets the very same test texts, cut to the
 # same 40 words. Its loss gives each class the same total weight. We chose that weighting on the validation set.
@@ -802,7 +801,8 @@ checkpoint.record(
 #
 # The tool does help: with no tool, {{direct_right}} of the replies held the right answer. The TF-IDF
 # baseline gets {{right_calls[4]}}. The best prompt's gain in accuracy over it is {{tool_gain[0]:.2f}}, but the interval
-# runs from {{tool_gain[1]:.2f}} to {{tool_gain[2]:.2f}}. So few questions cannot show how large the gain is.
+# runs from {{tool_gain[1]:.2f}} to {{tool_gain[2]:.2f}}. That includes 0: with so few questions, you cannot tell
+# whether the prompt is really better.
 
 # %% [markdown]
 # ## A loop that uses the tool (after class, 4 minutes)

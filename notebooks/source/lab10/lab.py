@@ -583,7 +583,7 @@ print(f"The cache holds {sum(state.nbytes for state in cached_states) / 1e6:.0f}
 # chooses its $C$ at each size.
 #
 # **Predict first.** TF-IDF also gets the whole training set. About how many labels does frozen MiniLM need
-# to reach the same accuracy: a half as many, a fifth, or fewer than a tenth?
+# to reach the same accuracy: half as many, a fifth, or fewer than a tenth?
 
 # %% folded="Plot: accuracy by the number of labels"
 from .provided.classifier import TopBlock, outputs_of
@@ -650,7 +650,7 @@ checkpoint.record(
 # ## Fine-tuning with your layer (after class, 8 minutes)
 #
 # The first cell puts your `LoRALinear`, with rank 8, in place of the top block's query and value layers. The
-# head starts as the one that the last cell fitted to all the cached training documents. Since
+# head starts as the one that the cell above fitted to all the cached training documents. Since
 # $B = 0$, the whole model starts as the frozen classifier. The second cell trains $A$, $B$ and the head
 # for three epochs, with AdamW. You can stop it, and run it again to go on.
 #

@@ -92,9 +92,7 @@ from .provided.sparse import SearchRun, shared_word_shares, sparse_search
 
 # %%
 all_passages, all_questions = load_passages().texts, load_passages().questions
-relevant_passage = np.array(
-    load_passages().answers
-)  # for each question, an index into all_passages
+relevant_passage = np.array(load_passages().answers)  # an index into all_passages, by question
 tuning_ids, held_out_ids, sample_ids = split_questions()
 
 bm25_run = sparse_search("BM25", all_questions, all_passages)
@@ -203,7 +201,7 @@ print("Passages:", tuple(passage_vectors.shape), " Questions:", tuple(question_v
 # BM25 is a **sparse** method: its vectors have an item for each word, and most are 0. **Dense search** ranks
 # the passages by how similar their embeddings are to the query's. The passages are embedded once, before any
 # query arrives. That step is called **indexing**, and the stored vectors are the **search index**. (In the
-# docstrings, an *index* is just a position, such as a row's number.)
+# docstrings and hints, an *index* is just a position, such as a row's number.)
 #
 # **Predict first.** The simplest measure of similarity is the dot product. If you rank by it, will the
 # passages that come first have larger norms than the others, smaller ones, or the same?
@@ -220,7 +218,7 @@ show_quality({"BM25": bm25_ranks, "dot product": dot_ranks})
 checkpoint.record(mean_norms=mean_norms, dot_quality=quality_of(dot_ranks))
 
 # %% [markdown] role="reveal"
-# Larger ones: {{mean_norms[1]:.1f}} on average, against {{mean_norms[0]:.1f}}. A large norm multiplies a passage's
+# Larger ones: {{mean_norms[1]:.1f}} on average, against {{mean_norms[0]:.1f}} for all the passages. A large norm multiplies a passage's
 # score for *every* query. The nDCG@10 is {{dot_quality[2]:.3f}}, which is about the same as BM25's
 # {{bm25_quality[2]:.3f}}.
 
@@ -245,7 +243,7 @@ from .solutions import dense_search
 
 # %% [markdown] role="note"
 # Leaving the query's norm in does not change its ranking. It does change the scores, which matters as soon as
-# they meet a threshold or a softmax. Large systems use an approximate index, and not every passage's score.
+# they meet a threshold or a softmax. Large systems use an approximate index, and do not score every passage.
 
 
 # %% folded="Your dense search on every question"
@@ -397,18 +395,15 @@ def shrink_with(loss: Callable[[Tensor, Tensor], Tensor], steps: int = 150) -> l
     rng = np.random.default_rng(0)
     weight = torch.tensor(rng.normal(size=(32, 384)) / 384**0.5).float().requires_grad_()
     bias = torch.zeros(32, requires_grad=True)
-    layer, optimizer = (
-        partial(F.linear, weight=weight, bias=bias),
-        torch.optim.Adam([weight, bias], 0.01),
-    )
+    layer = partial(F.linear, weight=weight, bias=bias)
+    optimizer = torch.optim.Adam([weight, bias], 0.01)
     # One question for each passage, so that no passage is in a batch twice.
     usable = tuning_ids[np.unique(relevant_passage[tuning_ids], return_index=True)[1]]
     for _ in range(steps):
         batch = rng.choice(usable, 128, replace=False)
+        queries, positives = question_vectors[batch], passage_vectors[relevant_passage[batch]]
         optimizer.zero_grad()
-        loss(
-            layer(question_vectors[batch]), layer(passage_vectors[relevant_passage[batch]])
-        ).backward()
+        loss(layer(queries), layer(positives)).backward()
         optimizer.step()
     with torch.no_grad():
         scores = score_every_passage(layer(question_vectors[held_out_ids]), layer(passage_vectors))
@@ -533,10 +528,8 @@ def tuning_ndcg(weights: list[float]) -> list[float]:
 def timed_hybrid_search(weight: float) -> SearchRun:
     began = time.process_time()
     scores = np.asarray(fuse_scores(dense_run.scores, bm25_run.scores, weight))
-    seconds = np.sum(
-        [dense_run.seconds, bm25_run.seconds, [0, time.process_time() - began]], axis=0
-    )
-    return SearchRun(scores, seconds.tolist())
+    indexing, searching = np.add(dense_run.seconds, bm25_run.seconds).tolist()
+    return SearchRun(scores, [indexing, searching + time.process_time() - began])
 
 
 tried_weights = [step / 10 for step in range(11)]
@@ -652,9 +645,8 @@ def compare_reranking(depth: int) -> dict[str, list[float]]:
         before = ranks_in(first_stages[name], sample_relevant)
         after = ranks_in([reranked(cross_encoder, *row, depth) for row in rows], sample_relevant)
         perfect = np.where(before <= depth, 1, before)
-        found[name] = [ndcg_of(r).mean() for r in (before, after, perfect)] + ndcg_gain(
-            after, before
-        )
+        means = [ndcg_of(ranks).mean() for ranks in (before, after, perfect)]
+        found[name] = means + ndcg_gain(after, before)
     return found
 
 
@@ -758,7 +750,7 @@ def reader_tokens(text: str) -> int:
 
 
 def share_packed(rankings: list[list[int]], words: int) -> float:
-    """This counts words, which is faster than counting the reader's tokens."""
+    """The share of contexts that hold the relevant passage, with a budget of this many words."""
     found = [
         all_passages[relevant]
         in pack_context([all_passages[i] for i in ranking], words, lambda text: len(text.split()))
@@ -917,7 +909,7 @@ checkpoint.record(
 #
 # **The reader is the limit.** The interval for the relevant passage minus dense search's ends at
 # {{answer_gains[2][2]:+.2f}}. So perfect search would add at most about that much to dense search's balanced
-# accuracy. Even with the relevant passage, the plain accuracy is about
+# accuracy. Even with the relevant passage, the plain accuracy is only
 # {{answer_table[4][1]:.1%}}. Always saying yes gets {{answer_table[0][1]:.1%}} on this sample, and the difference is
 # not significant. (On all the questions, it gets {{yes_share:.0%}}.) This reader is very small. A larger one may
 # gain more from better search, but you would have to measure that.

@@ -16,7 +16,7 @@ def mean_pool(hidden: Tensor, mask: Tensor) -> Tensor:
     result   (batch, dims)
 
     Each text has at least one real token. Padding may be at any position, and its vectors may
-    hold any finite numbers. Do not scale the result to length 1. Gradients must flow to `hidden`.
+    hold any finite numbers. Do not scale the result to norm 1. Gradients must flow to `hidden`.
 
     >>> mean_pool(torch.tensor([[[1.0, 2.0], [3.0, 6.0], [9.0, 9.0]]]), torch.tensor([[1, 1, 0]]))
     tensor([[2., 4.]])

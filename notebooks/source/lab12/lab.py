@@ -34,7 +34,7 @@
 #
 # Run the cells in order, and put your code in place of `raise NotImplementedError()`. Make a guess
 # at each **Predict first**. No function changes its arguments. You may use any function of PyTorch or
-# NumPy. All logs are natural logs, so the unit of a loss is the **nat**, as it is the bit for logs to base 2.
+# NumPy. All logs are natural logs, so the unit of a loss is the **nat**. (With logs to base 2, it is the bit.)
 #
 # The lab downloads [{{smollm.title}}](https://huggingface.co/{{smollm.model}}), which is
 # {{smollm.megabytes}} MB. It is by {{smollm.credit}}, and its licence is {{smollm.licence}}. Your answers are
@@ -320,7 +320,7 @@ print(
 # model. It is called the **reference model**.
 
 # %% [markdown]
-# **Written question 1 (4 minutes).** Look at the three probabilities that the last cell printed. Explain
+# **Written question 1 (4 minutes).** Look at the three probabilities that the cell above printed. Explain
 # the one for counted lengths: why did training move it in that direction, and not leave it the same? Would a validation loss from the same code reveal
 # the bug? Describe one check that would.
 

@@ -1,4 +1,4 @@
-"""The count-based classifier to beat, and the interval of a difference."""
+"""The count-based classifier to beat, and a plot of bars."""
 
 import time
 from collections.abc import Mapping

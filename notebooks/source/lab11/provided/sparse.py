@@ -41,7 +41,7 @@ def sparse_search(engine: str, questions: list[str], texts: list[str]) -> Search
 
 
 def shared_word_shares(questions: list[str], texts: list[str]) -> np.ndarray:
-    """The share of each question's different words that are in the text at the same position."""
+    """For each question and its own text: the share of the question's different words in it."""
     words = word_counter().build_analyzer()
     pairs = [(set(words(q)), set(words(t))) for q, t in zip(questions, texts, strict=True)]
     return np.array([len(asked & found) / len(asked) for asked, found in pairs])
