@@ -2,19 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from grader.build import addresses
-from grader.build.scoreboard import boards
-from grader.errors import GraderError, SourceError
-from grader.labs.content import BASELINES, SCOREBOARD
+from grader.build.filling import NOT_MEASURED, cited_in
+from grader.build.filling import fill_in as fill_in
+from grader.build.scoreboard import scoreboard
+from grader.labs.content import SCOREBOARD
 from grader.labs.lab import Lab, SourceCell
 from grader.runtime.values import show
 
-FIGURE = re.compile(r"\{\{([a-z_][^{}\n]*)\}\}")
-NOT_MEASURED = "(not measured)"  # for want of a model
 HINTS = ("a nudge", "the plan", "nearly the line")
 
 
@@ -26,51 +23,9 @@ def figures(lab: Lab) -> dict[str, Any]:
     )
 
 
-def scoreboard(lab: Lab) -> str:
-    """As Markdown. It leaves out a row that was measured on other data than the lab has."""
-    values, outdated = {}, set()
-    for name, recorded in lab.content.merged(BASELINES).items():
-        values[name] = {key: figure["value"] for key, figure in recorded.items()}
-        used = {pair for figure in recorded.values() for pair in figure["data"].items()}
-        if any(key in lab.datasets and lab.datasets[key].digest != sha for key, sha in used):
-            outdated.add(name)
-    found = list(boards(lab.content, lab.name))
-    columns = found[0][1].columns
-    lines, notes = [columns, [":--", *["--:"] * (len(columns) - 1)]], []
-    for path, board in found:
-        known = values | values.get(path.parent.name, {})
-        notes.append(fill_in(board.note, known, path))
-        for row in board.rows:
-            if len(row) != len(columns):
-                raise GraderError(f"{path}: the row {row} needs a cell for each of {columns}.")
-            if not outdated & {path.parent.name, *cited_in(" ".join(row))}:
-                lines.append([fill_in(cell, known, path) for cell in row])
-    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return "\n\n".join(filter(None, [table, *map(str.strip, notes)]))
-
-
-def cited_in(text: str) -> list[str]:
-    return list(dict.fromkeys(re.split(r"\W", inner)[0] for inner in FIGURE.findall(text)))
-
-
 def filled(lab: Lab, cell: SourceCell) -> str:
-    return fill_in(cell.text, figures(lab), lab.source, cell.line)
-
-
-def fill_in(text: str, values: Mapping[str, Any], path: Path, start: int = 1) -> str:
-    """Replace each `{{name:format}}` with that value. The text is from line `start` of `path`."""
-
-    def fill(match: re.Match[str]) -> str:
-        if values.get(cited_in(match[0])[0], "") is None:
-            return NOT_MEASURED
-        try:
-            return f"{{{match[1]}}}".format(**values)
-        except (LookupError, AttributeError, TypeError, ValueError) as error:
-            line = start + text.count("\n", 0, match.start())
-            problem = f"cannot fill in {match[0]} ({error!r}). There are: {', '.join(values)}"
-            raise SourceError(path, line, problem) from None
-
-    return FIGURE.sub(fill, text)
+    values = figures(lab) if cited_in(cell.text) else {}  # which are read from several files
+    return fill_in(cell.text, values, lab.source, cell.line)
 
 
 def commentary(lab: Lab, cell: SourceCell) -> str:

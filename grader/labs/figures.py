@@ -3,7 +3,6 @@
 import json
 import re
 import string
-import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -13,31 +12,30 @@ from pydantic import Field
 from grader.errors import GraderError
 from grader.labs.content import FIGURES
 from grader.labs.lab import Lab
+from grader.labs.toml_files import read_toml, validated
 from grader.runtime.values import Plain, leaves, plain, rounded, uncomparable
 
 Baseline = dict[str, Any]  # a figure's entry in data/baselines.json
 PRECISION = 1e-4  # of a float that has no stated tolerance, relative to its size
 
+Margin = Annotated[int | float, Field(ge=0, allow_inf_nan=False)]
+Share = Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?%$")]
 
-class Figure(pydantic.BaseModel, extra="forbid"):
-    label: str = ""
-    tolerance: Annotated[int | float, Field(ge=0)] | Annotated[str, Field(pattern=r"^\d+%$")] = ""
-    data: str | None = None  # names, separated by spaces; by default, all of the lab's
-    settings: dict[str, Any] = {}
-    headline: bool = False  # in the closing table, where the rest are folded
+
+class Figure(pydantic.BaseModel, strict=True):
+    label: str = Field(default="", description="text in quotes")
+    tolerance: Margin | Share = Field(default="", description='0 or more, or a share, "25%"')
+    # By default, all of the lab's.
+    data: str | None = Field(default=None, description='names in one text, "first second"')
+    settings: dict[str, Any] = Field(default={}, description="a table, { name = value }")
+    # In the closing table, where the rest are folded.
+    headline: bool = Field(default=False, description="true or false")
 
 
 def declared(lab: Lab) -> dict[str, Figure]:
     path = lab.folder / FIGURES
-    try:
-        entries = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-        figures = pydantic.TypeAdapter(dict[str, Figure]).validate_python(entries)
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"][:2]))
-        raise GraderError(f"{path}: {where}: {first['msg']}.") from None
-    except ValueError as error:
-        raise GraderError(f"{path}: {error}") from None
+    entries = read_toml(path).items()
+    figures = {name: validated(entry, Figure, f"{path}: {name}") for name, entry in entries}
     for name, figure in figures.items():
         for stray in set((figure.data or "").split()) - lab.datasets.keys():
             raise GraderError(f"{path}: {name}: {stray!r} is not in the lab's `data`.")
@@ -82,5 +80,5 @@ def filled(setting: Any, values: Mapping[str, Plain]) -> Any:
     quoted = isinstance(setting, str) and re.fullmatch(r"\{\{(.+)\}\}", setting)
     try:
         return string.Formatter().get_field(quoted[1], (), values)[0] if quoted else setting
-    except (LookupError, TypeError, ValueError):
+    except (LookupError, AttributeError, TypeError, ValueError):
         raise GraderError(f"{FIGURES}: the setting {setting} is not a measured figure.") from None

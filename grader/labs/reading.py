@@ -1,14 +1,17 @@
 """Reading and checking lab.py, a jupytext notebook in the percent format."""
 
 import re
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from grader.errors import SourceError
-from grader.labs.content import MANIFEST, NOTEBOOK, Content
+from grader.labs.content import MANIFEST, NOTEBOOK, OWN_DATA, Content
 from grader.labs.definitions import definitions, parse
 from grader.labs.exercises import read_exercises
 from grader.labs.lab import Lab, SourceCell
+from grader.labs.toml_files import line_with, read_toml, toml_source
+from grader.runtime.fetching import DataSet
 
 # For each type of cell, its roles (the first is the default) and the options that they take.
 ROLES: dict[str, dict[str, dict[str, Any]]] = {
@@ -33,12 +36,16 @@ ROLES: dict[str, dict[str, dict[str, Any]]] = {
 KINDS = {
     str: "text in quotes",
     list: "a list, [a, b]",
+    list[str]: 'a list of texts in quotes, ["a", "b"]',
     int: "a whole number",
     int | float: "a number",
     int | float | dict: "a number, or one for each method",
     bool: "true or false",
 }
 HEADER = {"title": str, "slug": str, "data": list, "megabytes": int}
+DATA_SET = {
+    f.name: int | float if f.type is float else f.type for f in fields(DataSet) if f.compare
+}
 
 
 def read_lab(content: Content, name: str) -> Lab:
@@ -51,6 +58,8 @@ def read_lab(content: Content, name: str) -> Lab:
         notebook = jupytext.reads(text, fmt="py:percent")
     except Exception as error:
         raise SourceError(path, 1, f"the header is not valid YAML: {error}") from None
+    for manifest in *content.every(MANIFEST), path.parent / OWN_DATA:
+        check_data_sets(manifest)
     header = read_header(notebook.metadata.get("lab"), path, content)
     markers = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*# ?%%(\s|$)", line)]
     if len(markers) != len(notebook.cells):
@@ -84,6 +93,25 @@ def read_header(header: Any, path: Path, content: Content) -> dict[str, Any]:
     return header
 
 
+def check_data_sets(path: Path) -> None:
+    source = toml_source(path)
+    for name, entry in read_toml(path).items():
+        if not isinstance(entry, dict):
+            problem = f"{name} is not a data set: each starts with one line, [its_name]"
+            raise SourceError(path, line_with(name, source), problem)
+        line = line_with(f"[{name}]", source)
+        check_options(entry, DATA_SET, f"[{name}]", path, line)
+        for key in "title", "model" if entry.get("model") else "file":
+            if not entry.get(key):
+                raise SourceError(path, line, f'[{name}] needs {key} = "..."')
+
+
+def is_of(value: object, kind: Any) -> bool:
+    if kind == list[str]:
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return isinstance(value, kind)
+
+
 def check_options(
     given: dict[str, Any], known: dict[str, Any], of: str, path: Path, line: int
 ) -> None:
@@ -91,7 +119,7 @@ def check_options(
         if key not in known:
             takes = ", ".join(known) or "no options"
             raise SourceError(path, line, f"{of} has an unknown option {key!r}; it takes {takes}")
-        if not isinstance(value, known[key]):
+        if not is_of(value, known[key]):
             raise SourceError(
                 path, line, f"{key}={value!r} has the wrong type: it is {KINDS[known[key]]}"
             )

@@ -49,14 +49,23 @@ def test_a_row_that_was_measured_on_other_data_is_left_out(toy):
     assert shown(second)[2:-2] == ["| forest | 2 |"]
 
 
+def test_a_bar_or_a_new_line_stays_in_its_cell(toy):
+    board = 'columns = ["P(w | c)"]\nrows = [["""two\nlines"""]]'
+    assert shown(add(toy, "first", board, 3))[::2] == [r"| P(w \| c) |", "| two lines |"]
+
+
 @pytest.mark.parametrize(
     ("board", "message"),
     [
         ('continues = "toy"\nrows = []', "continues toy, which has no scoreboard.toml"),
         ('continues = "first"\nrows = []', "leads back here"),
-        ('columns = ["a"]\nrow = []', "rows: Field required"),
+        ('columns = ["a"]\nrow = []', "there is no key 'row'"),
         ('columns = ["a"]\nrows = [["b", "c"]]', "needs a cell for each"),
-        ('columns = ["a"]\nrows = [["{{eror}}"]]', "cannot fill in"),
+        ('columns = ["a"]\nrows = [["{{eror}}"]]', "scoreboard.toml:2: cannot fill in"),
+        ('columns = ["a"]\nrows = [[3]]', "rows cannot hold 3. It is a list of rows of texts"),
+        ('columns = ["a"]', "rows is missing"),
+        ('rows = [["b"]]', "give `columns` for a new table"),
+        ('continues = "toy"\ncolumns = ["a"]\nrows = []', "and not both"),
     ],
 )
 def test_a_fault_in_the_file_is_named(toy, board, message):

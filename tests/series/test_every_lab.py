@@ -44,6 +44,12 @@ def test_the_committed_notebooks_are_not_stale(name):
     assert [path for path in files if (ROOT / path).read_bytes() != files[path].encode()] == []
 
 
+def test_setup_makes_the_first_optimizer_if_a_later_cell_makes_one(name):
+    cells = {c["id"]: "".join(c["source"]) for c in committed("notebooks", name)["cells"]}
+    made_early = "\ntorch.optim.SGD(" in cells.pop("setup")
+    assert made_early == any("torch.optim." in text for text in cells.values())
+
+
 @pytest.mark.thorough
 def test_the_measurements_reproduce_the_baselines(name):
     if name in NEURAL:
