@@ -650,7 +650,7 @@ checkpoint.record(
 # ## Fine-tuning with your layer (after class, 8 minutes)
 #
 # The first cell puts your `LoRALinear`, with rank 8, in place of the top block's query and value layers. The
-# head starts as the one that the cell above fitted to all the cached training documents. Since
+# head starts as the one that the code above fitted to all the cached training documents. Since
 # $B = 0$, the whole model starts as the frozen classifier. The second cell trains $A$, $B$ and the head
 # for three epochs, with AdamW. You can stop it, and run it again to go on.
 #

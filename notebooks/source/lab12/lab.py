@@ -320,7 +320,7 @@ print(
 # model. It is called the **reference model**.
 
 # %% [markdown]
-# **Written question 1 (4 minutes).** Look at the three probabilities that the cell above printed. Explain
+# **Written question 1 (4 minutes).** Look at the three probabilities that the code above printed. Explain
 # the one for counted lengths: why did training move it in that direction, and not leave it the same? Would a validation loss from the same code reveal
 # the bug? Describe one check that would.
 
