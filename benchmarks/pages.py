@@ -80,7 +80,7 @@ def picture(folder: Path) -> None:
     ours(folder, "report", LAB)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1000, "height": 1180})
+        page = browser.new_page(viewport={"width": 1000, "height": 1204})
         page.goto((folder / "reports" / f"{LAB}.html").resolve().as_uri())
         page.screenshot(path=PICTURE)
     Image.open(PICTURE).quantize(64, Image.Quantize.FASTOCTREE).save(PICTURE, optimize=True)

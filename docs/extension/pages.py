@@ -11,6 +11,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from grader.build import addresses, prose
+from grader.build.filling import fill_in
 from grader.errors import SourceError
 from grader.labs.content import Content
 from grader.labs.lab import Lab
@@ -68,4 +69,4 @@ def values_of(page: str) -> dict[str, Any]:
 
 def fill(_app: Sphinx, page: str, source: list[str]) -> None:
     if for_students(page):
-        source[0] = prose.fill_in(source[0], values_of(page), DOCS / f"{page}.md")
+        source[0] = fill_in(source[0], values_of(page), DOCS / f"{page}.md")

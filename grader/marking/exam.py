@@ -22,7 +22,6 @@ from grader.runtime.judging import Check
 from grader.runtime.probes import Probe
 from grader.runtime.values import Plain
 
-
 # What the sandbox gets of a probe, and its pickled arguments: empty where they cannot be pickled.
 Call = tuple[Probe, bytes]
 

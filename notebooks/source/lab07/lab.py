@@ -34,6 +34,7 @@
 # Run the cells in order, and put your code in place of `raise NotImplementedError()`. Make a guess
 # at each **Predict first**. Logs are natural logs, and no function changes its arguments. Write each
 # part yourself: do not call PyTorch's recurrent layers, its clipping or its optimizers in an answer.
+# The checkpoints do not enforce this rule. They test what your code does, and not how it is written.
 #
 # A CPU is enough. Training uses a GPU if there is one, but this lab has not been tested on one.
 
@@ -75,9 +76,6 @@ from .provided.experiments import (
 )
 from .provided.model import continue_text, lstm_probabilities, stream_loss
 from .solutions import State
-
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
 
 # %% [markdown]
 # Setup has imported `math`, `np`, `torch`, `Tensor`, `nn`, and `torch.nn.functional` as `F`.

@@ -62,7 +62,7 @@ from tqdm import tqdm
 from baselines.characters import parameter_count
 from baselines.classifiers import parameters_of, small_samples
 from baselines.intervals import mean_interval
-from baselines.plots import new_plot
+from baselines.plots import new_plot, plot_intervals
 from baselines.pretrained import load_minilm
 from baselines.topics import load_topics
 from baselines.training import TrainingRun
@@ -71,9 +71,6 @@ from notebooks.source.lab05.provided.experiments import product_numbers
 
 from .provided.comparing import first_rows, plot_bars, tfidf_predictions
 from .provided.masking import OTHER_TEXTS, load_distilbert
-
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
 
 # %% [markdown]
 # Setup has imported `copy`, `math`, `np`, `torch`, `nn`, `Tensor`, and `F` for `torch.nn.functional`.
@@ -586,7 +583,7 @@ print(f"The cache holds {sum(state.nbytes for state in cached_states) / 1e6:.0f}
 # chooses its $C$ at each size.
 #
 # **Predict first.** TF-IDF also gets the whole training set. About how many labels does frozen MiniLM need
-# to reach the same accuracy: a half as many, a fifth, or fewer than a tenth?
+# to reach the same accuracy: half as many, a fifth, or fewer than a tenth?
 
 # %% folded="Plot: accuracy by the number of labels"
 from .provided.classifier import TopBlock, outputs_of
@@ -653,7 +650,7 @@ checkpoint.record(
 # ## Fine-tuning with your layer (after class, 8 minutes)
 #
 # The first cell puts your `LoRALinear`, with rank 8, in place of the top block's query and value layers. The
-# head starts as the one that the last cell fitted to all the cached training documents. Since
+# head starts as the one that the code above fitted to all the cached training documents. Since
 # $B = 0$, the whole model starts as the frozen classifier. The second cell trains $A$, $B$ and the head
 # for three epochs, with AdamW. You can stop it, and run it again to go on.
 #
@@ -679,19 +676,14 @@ tuned_model = lora_run.finish()
 
 # %% folded="Plot: the fine-tuned model against the others"
 def plot_gains(right: np.ndarray, others: dict[str, np.ndarray]) -> list[list[float]]:
-    gains = [mean_interval(1.0 * right - other) for other in others.values()]
-    middle, low, high = 100 * np.array(gains).T
-    ax = new_plot(
+    gains = {name: mean_interval(1.0 * right - other) for name, other in others.items()}
+    plot_intervals(
         f"Your fine-tuned model has a test accuracy of {right.mean():.3f}",
         "its gain in points of accuracy, with the 95% confidence interval",
         "compared with",
-        (7.5, 2.6),
+        {name: [100 * share for share in gain] for name, gain in gains.items()},
     )
-    ax.errorbar(middle, list(others), xerr=[middle - low, high - middle], fmt="o", capsize=4)
-    ax.axvline(0, color="black", linestyle=":")
-    ax.margins(y=0.25)
-    plt.show()
-    return gains
+    return list(gains.values())
 
 
 testing_began = time.process_time()

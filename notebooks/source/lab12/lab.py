@@ -34,7 +34,7 @@
 #
 # Run the cells in order, and put your code in place of `raise NotImplementedError()`. Make a guess
 # at each **Predict first**. No function changes its arguments. You may use any function of PyTorch or
-# NumPy. All logs are natural logs, so the unit of a loss is the **nat**, as it is the bit for logs to base 2.
+# NumPy. All logs are natural logs, so the unit of a loss is the **nat**. (With logs to base 2, it is the bit.)
 #
 # The lab downloads [{{smollm.title}}](https://huggingface.co/{{smollm.model}}), which is
 # {{smollm.megabytes}} MB. It is by {{smollm.credit}}, and its licence is {{smollm.licence}}. Your answers are
@@ -57,16 +57,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from baselines.plots import new_plot
+from baselines.plots import new_plot, plot_intervals
 from baselines.pretrained import load_smollm
 from baselines.topics import load_topics
 from baselines.training import TrainingRun
 from grader.authoring import checkpoint
 
 SEED = 0  # of every sample and every batch
-
-# The first optimizer imports more of PyTorch. Do that here: an import that is stopped stays broken.
-torch.optim.SGD([torch.zeros(1)])
 
 # %% [markdown]
 # Setup has imported `math`, `np`, `torch`, `Tensor`, and `F` for `torch.nn.functional`.
@@ -323,7 +320,7 @@ print(
 # model. It is called the **reference model**.
 
 # %% [markdown]
-# **Written question 1 (4 minutes).** Look at the three probabilities that the last cell printed. Explain
+# **Written question 1 (4 minutes).** Look at the three probabilities that the code above printed. Explain
 # the one for counted lengths: why did training move it in that direction, and not leave it the same? Would a validation loss from the same code reveal
 # the bug? Describe one check that would.
 
@@ -758,15 +755,9 @@ def difference_of(first: str, second: str, measure: str) -> list[float]:
 
 
 def plot_changes(measure: str, title: str) -> None:
-    names = list(method_scores)[1:]
-    mean, low, high = np.transpose([difference_of(name, "reference", measure) for name in names])
-    ax = new_plot(
-        title, f"{measure}: change from the reference, with its 95% interval", "", (7, 2.4)
-    )
-    ax.errorbar(mean, names, xerr=np.abs([mean - low, high - mean]), fmt="o", capsize=3)
-    ax.axvline(0, color="grey", linewidth=1)
-    ax.invert_yaxis()
-    plt.show()
+    changes = {name: difference_of(name, "reference", measure) for name in list(method_scores)[1:]}
+    x = f"{measure}: change from the reference, with its 95% interval"
+    plot_intervals(title, x, "method", changes)
 
 
 method_results = all_methods()

@@ -1,4 +1,5 @@
 import itertools
+import sys
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +12,9 @@ from ..solutions import Sentences, padded_ngrams
 
 
 def training_sentences() -> tuple[Sentences]:
-    return (sentence_splits()[0],)
+    return (
+        [list(map(sys.intern, sentence)) for sentence in sentence_splits()[0]],
+    )  # quick to send
 
 
 def distinct_trigrams(padded_ngrams_: Any, sentences: Sentences) -> int:
