@@ -45,23 +45,23 @@ test: lint
 test-elsewhere: install .venv-colab/installed .venv-newest/installed
 	$(PYTEST) -m "(colab or newest or install or thorough) and not neural"
 
-test-neural: install
+.venv/neural: Makefile | .venv/installed
 	$(BIN)/python -m pip install --quiet -c requirements.txt torch==2.13.0 transformers==5.27.1 \
 		peft==0.22.0 sentence-transformers==6.3.0
+	touch $@
+
+test-neural: install .venv/neural
 	$(PYTEST) -m neural
 
-bench: install
+.venv/peers: | .venv/installed
 	$(BIN)/python -m pip install --quiet -c requirements.txt otter-grader==7.0.0
+	touch $@
+
+bench: .venv/peers
 	$(BIN)/python -m benchmarks.grading $(BENCH)
 
-bench-all: bench .venv-colab/installed
-	$(BIN)/python -m benchmarks.scale
-	$(BIN)/python -m benchmarks.term
-	$(BIN)/python -m benchmarks.viva
-	$(BIN)/python -m benchmarks.labs
-	$(BIN)/python -m benchmarks.corpus
-	$(BIN)/python -m benchmarks.verdicts
-	$(BIN)/python -m benchmarks.chaos
+bench-all: .venv/peers .venv/neural
+	$(BIN)/python -m benchmarks.goals $(BENCH)
 
 pin: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra cluster --group dev \

@@ -16,6 +16,7 @@ from grader.runtime.binding import owner
 from grader.runtime.verdicts import Status
 
 RIGHT = 0.8  # of answers
+WORDS = "the a model counts words unseen context rare test train more less so but is of".split()
 
 
 @cache
@@ -85,13 +86,17 @@ def synthetic_class(lab: str, size: int) -> dict[str, dict[str, Mark]]:
 
 
 def students(lab: str, size: int, seed: int = 0) -> Iterator[tuple[str, Notebook]]:
-    """Each has different code, and about one answer in five is wrong."""
+    """Each has different code and writing, and about one answer in five is wrong."""
     rng = random.Random(seed)
     for id in range(1001, 1001 + size):
         marks = rewritten(independent(lab, rng), rng)
         # Each answer to a method is a whole class. A wrong one is the one that is handed in.
         ranked = sorted(marks.values(), key=lambda mark: not mark.share)
-        yield str(id), notebook(lab, {owner(mark.name): mark.code for mark in ranked})
+        written = {
+            question: " ".join(random.Random(f"{id} {question}").choices(WORDS, k=40))
+            for question in build_of(lab).lab.questions
+        }
+        yield str(id), notebook(lab, {owner(m.name): m.code for m in ranked} | written)
 
 
 def download(folder: Path, lab: str, size: int, changed: int = 0) -> None:

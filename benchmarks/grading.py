@@ -1,9 +1,10 @@
 """Our grader beside nbgrader and Otter, on one file and on a class.
 
-python -m benchmarks.grading [one | class]... [--students N] [--stock N] [--best N]
+python -m benchmarks.grading [LAB]... [--students N] [--stock N] [--best N]
 """
 
 import argparse
+import statistics
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -11,38 +12,41 @@ from pathlib import Path
 
 from benchmarks import peers
 from benchmarks.classes import students
-from benchmarks.meter import Cost, Marks, first_run, our_marks, ours
+from benchmarks.meter import Marks, fetch_data, first_run, our_marks, ours
 from benchmarks.synthetic import save, solved
 
-LAB = "lab01"
+LAB = "lab01"  # the only one that stock nbgrader and Otter are given
+BEST, OTTER, STOCK = "nbgrader at its best", "Otter at its best", "stock nbgrader"
+REPEATS = 3  # for one file
 
 
-def against_peers(folder: Path, options: argparse.Namespace) -> None:
+def against_peers(folder: Path, lab: str, options: argparse.Namespace) -> dict[str, float]:
+    """How many times as fast as each peer we are."""
     size, place = options.students, folder / "peer"
-    cost = first_run(course := folder / "ours", LAB, size)
-    print(f"grader grade, {size} students, nothing cached: {cost}", flush=True)
-    marks, work = our_marks(course, LAB), dict(students(LAB, size))
-    rivals: dict[str, tuple[int | None, Callable[[peers.Class], tuple[Cost, Marks]]]] = {
-        "nbgrader at its best": (options.best, partial(peers.nbgrader, place, LAB, best_case=True)),
-        "Otter at its best": (options.best, partial(peers.otter, place, LAB)),
-        "stock nbgrader": (options.stock, partial(peers.nbgrader, place, LAB, best_case=False)),
+    cost = first_run(course := folder / "ours", lab, size)
+    print(f"{lab}: grader grade, {size} students, nothing cached: {cost}", flush=True)
+    marks, work = our_marks(course, lab), dict(students(lab, size))
+    rivals: dict[str, tuple[int, Callable[[peers.Class], peers.Run]]] = {
+        BEST: (options.best, partial(peers.nbgrader, place, lab, best_case=True))
     }
-    disputed = set[tuple[str, str]]()
+    if lab == LAB:
+        rivals[OTTER] = options.best, partial(peers.otter, place, lab)
+        rivals[STOCK] = options.stock, partial(peers.nbgrader, place, lab, best_case=False)
+    disputed, speeds = set[tuple[str, str]](), {}
     for name, (count, peer) in rivals.items():
-        sample = dict(list(work.items())[:count])
-        theirs, given = peer(sample)
+        run = peer(sample := dict(list(work.items())[:count]))
         compared = [key for key in marks if key[0] in sample]
-        differ = {key for key in compared if given[key] != marks[key]}
-        disputed |= differ
+        disputed |= (differ := {key for key in compared if run.marks[key] != marks[key]})
+        speeds[name] = run.seconds_for(size) / cost.wall
         print(
-            f"{name}, {len(sample)} students: {theirs}; "
-            f"we are {theirs.wall * size / len(sample) / cost.wall:.1f}x as fast; "
-            f"{len(compared) - len(differ)} of {len(compared)} marks are ours, "
-            f"and {sum(given[key] > marks[key] for key in differ)} are higher",
+            f"  {name}, {len(sample)} students: {run.cost}; {run.seconds_for(size):.0f} s for "
+            f"{size}, so {speeds[name]:.1f}x; {len(compared) - len(differ)} of {len(compared)} "
+            f"marks are ours, and {sum(run.marks[key] > marks[key] for key in differ)} are higher",
             flush=True,
         )
-    if disputed:
+    if disputed and lab == LAB:
         settle(place, disputed, work, marks)
+    return speeds
 
 
 def settle(place: Path, disputed: set[tuple[str, str]], work: peers.Class, marks: Marks) -> None:
@@ -51,35 +55,46 @@ def settle(place: Path, disputed: set[tuple[str, str]], work: peers.Class, marks
     for id, function in disputed:
         [answer] = [cell["source"] for cell in work[id]["cells"] if cell["id"] == function]
         alone[f"{id}_{function}"] = solved(LAB, "graded", **{function: answer})
-    _, given = peers.nbgrader(place, LAB, alone, best_case=True)
+    given = peers.nbgrader(place, LAB, alone, best_case=True).marks
     if left := sorted((id, f) for id, f in disputed if given[f"{id}_{f}", f] != marks[id, f]):
         raise SystemExit(f"The marks disagree, even with the solutions around them: {left}")
-    print(f"With the solutions around each, nbgrader gives our mark to the other {len(disputed)}.")
+    print(f"  With the solutions around each, nbgrader gives our mark to the other {len(disputed)}")
 
 
-def one_file(folder: Path, _: argparse.Namespace) -> None:
+def one_file(folder: Path) -> float:
+    """How many times as fast a lab's first `check` is as nbgrader cut down: a ratio of medians."""
+    fetch_data(LAB)
     work = {"s": solved(LAB)}
-    save(folder / "s.ipynb", work["s"])
-    for state in ("first use", "again"):
-        print(f"grader check, one file, {state}: {ours(folder, 'check', LAB, 's.ipynb')}")
-    for best in (False, True):
-        cost, _marks = peers.nbgrader(folder / "peer", LAB, work, best_case=best)
-        print(f"nbgrader, that file{', cut down' * best}: {cost}")
-    print(f"Otter, that file, cut down: {peers.otter(folder / 'peer', LAB, work)[0]}")
-    print(f"grader --help: {min(ours(folder, '--help').wall for _ in range(5)):.2f} s", flush=True)
+    check = "check", LAB, str(save(folder / "s.ipynb", work["s"]))
+    times = [
+        (
+            ours(folder / str(turn), *check).wall,
+            ours(folder / str(turn), *check).wall,
+            peers.nbgrader(folder / "peer", LAB, work, best_case=True).cost.wall,
+        )
+        for turn in range(REPEATS)
+    ]
+    first, again, theirs = map(statistics.median, zip(*times, strict=True))
+    print(f"One file: grader check {first:.1f} s, then {again:.1f} s; {BEST} {theirs:.1f} s")
+    return float(theirs / first)
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--stock", type=int, default=6, help="how many stock nbgrader grades")
+    parser.add_argument("--best", type=int, default=10, help="how many a peer grades at its best")
+    return parser
 
 
 def main() -> None:
-    parts = {"one": one_file, "class": against_peers}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="|".join(parts))
-    parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--stock", type=int, help="how many of them stock nbgrader grades")
-    parser.add_argument("--best", type=int, help="how many of them each peer grades at its best")
+    parser = parser_for(__doc__)
+    parser.add_argument("labs", nargs="*", default=[LAB])
     options = parser.parse_args()
-    for part in options.parts or parts:
-        with tempfile.TemporaryDirectory() as folder:
-            parts[part](Path(folder), options)
+    with tempfile.TemporaryDirectory() as folder:
+        one_file(Path(folder))
+        for lab in options.labs:
+            against_peers(Path(folder, lab), lab, options)
 
 
 if __name__ == "__main__":

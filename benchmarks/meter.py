@@ -4,7 +4,6 @@ import contextlib
 import csv
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -17,7 +16,7 @@ import psutil
 
 from benchmarks.classes import download
 from benchmarks.synthetic import build_of
-from grader.labs.content import Content
+from grader.runtime.fetching import cache_folder
 
 Command = Sequence[object]
 Marks = dict[tuple[str, str], float]  # by student and function
@@ -74,13 +73,28 @@ def ours(course: Path, *arguments: str) -> Cost:
     """`grader`, with a cache of its own that starts with the labs' data and nothing else."""
     if not (cache := course / CACHE).exists():
         cache.mkdir(parents=True)
-        for data in Content().datasets().values():
-            if data.wheel:
-                shutil.copy(data.path(), cache)
+        for path in cache_folder().glob("*"):
+            if path.name != "grader":
+                (cache / path.name).symlink_to(path)
     return metered([["grader", *arguments]], course, TEXT_AS_DATA_CACHE=str(cache))
 
 
+def run_each(course: Path, commands: Sequence[str]) -> dict[str, Cost]:
+    """By the command's name. Of two with one name, it is the first."""
+    costs: dict[str, Cost] = {}
+    for command in map(str.split, commands):
+        print(f"  {' '.join(command)}: {(cost := ours(course, *command))}", flush=True)
+        costs.setdefault(command[0], cost)
+    return costs
+
+
+def fetch_data(lab: str) -> None:
+    for data in build_of(lab).lab.datasets.values():
+        data.path()
+
+
 def first_run(course: Path, lab: str, size: int) -> Cost:
+    fetch_data(lab)
     ours(course, "init", ".")
     download(course, lab, size)
     return ours(course, "grade", lab, "class.zip")

@@ -3,11 +3,13 @@
 import json
 import shutil
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.meter import Cost, Marks, metered
 from benchmarks.synthetic import Notebook, build_of, save
 from grader.names import checkpoint_id
+from grader.runtime.binding import owner
 
 Class = Mapping[str, Notebook]
 OTTER_TEST = """\
@@ -24,14 +26,29 @@ def test_passes(checkpoint):
 """
 
 
+@dataclass(frozen=True)
+class Run:
+    cost: Cost
+    marks: Marks
+    students: int
+    start: float = 0  # the seconds that it takes with nothing to grade
+
+    def seconds_for(self, students: int) -> float:
+        return self.start + (self.cost.wall - self.start) * students / self.students
+
+
 def cut_down(notebook: Notebook, lab: str, *, checkpoints: bool = True) -> Notebook:
     """A peer's best case: only the setup, the answers and their checkpoints."""
     functions = build_of(lab).lab.functions
-    kept = {"setup", *functions, *(map(checkpoint_id, functions) if checkpoints else ())}
+    kept = {
+        "setup",
+        *map(owner, functions),
+        *(map(checkpoint_id, functions) if checkpoints else ()),
+    }
     return notebook | {"cells": [cell for cell in notebook["cells"] if cell["id"] in kept]}
 
 
-def nbgrader(folder: Path, lab: str, students: Class, *, best_case: bool) -> tuple[Cost, Marks]:
+def nbgrader(folder: Path, lab: str, students: Class, *, best_case: bool) -> Run:
     """At its best it has two courses of half the class each, graded side by side."""
     from nbgrader.api import Gradebook
 
@@ -50,6 +67,7 @@ def nbgrader(folder: Path, lab: str, students: Class, *, best_case: bool) -> tup
     ]
     threads = {"OMP_NUM_THREADS": "1"} if best_case else {}
     cost, marks = metered(commands, folder, len(courses), **threads), Marks()
+    start = metered(commands, folder, len(courses), **threads).wall  # it skips what it has graded
     for course in courses:
         with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
             for entry in book.notebook_submissions(build.lab.stem, lab):
@@ -57,10 +75,10 @@ def nbgrader(folder: Path, lab: str, students: Class, *, best_case: bool) -> tup
                 for function in build.lab.functions:
                     marks[entry.student.id, function] = scores[checkpoint_id(function)]
     shutil.rmtree(folder)
-    return cost, marks
+    return Run(cost, marks, len(students), start)
 
 
-def otter(folder: Path, lab: str, students: Class) -> tuple[Cost, Marks]:
+def otter(folder: Path, lab: str, students: Class) -> Run:
     """`otter run` on two cut-down notebooks at a time, with no container to start."""
     (folder / "tests").mkdir(parents=True)
     for exercise in build_of(lab).lab.exercises:
@@ -75,4 +93,5 @@ def otter(folder: Path, lab: str, students: Class) -> tuple[Cost, Marks]:
     results = {s: json.loads((folder / s / "results.json").read_text()) for s in students}
     shutil.rmtree(folder)
     tests = [(s, test) for s, result in results.items() for test in result["tests"]]
-    return cost, {(s, test["name"]): test["score"] for s, test in tests if "score" in test}
+    marks = {(s, test["name"]): test["score"] for s, test in tests if "score" in test}
+    return Run(cost, marks, len(students))

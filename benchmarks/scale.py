@@ -14,14 +14,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.classes import download
-from benchmarks.meter import first_run, our_marks, ours
-from grader.course.folder import SEED
+from benchmarks.meter import Cost, fetch_data, first_run, our_marks, ours, run_each
+from benchmarks.synthetic import build_of
+from grader.course.folder import SEED, SETTINGS
 
 LAB = "lab01"
 WITH_A_CLASS = [
     f"export {LAB} --out marks.csv",
     f"feedback {LAB}",
     f"report {LAB}",
+    f"mark {LAB}",
+    f"viva {LAB}",
     f"override {LAB} 1001 5 --reason synthetic",
     f"extend {LAB} 1001 2999-01-01",
     f"history {LAB} 1001",
@@ -36,16 +39,14 @@ WITH_NONE = [
 ]
 
 
-def run_each(course: Path, commands: list[str]) -> None:
-    for command in commands:
-        print(f"  {command}: {ours(course, *command.split())}", flush=True)
-
-
-def class_of(course: Path, size: int) -> None:
-    print(f"  grade, nothing cached: {first_run(course, LAB, size)}", flush=True)
+def class_of(course: Path, size: int) -> dict[str, Cost]:
+    """By each command's name, with "again" for the second `grade`."""
+    print(f"  grade, nothing cached: {(first := first_run(course, LAB, size))}", flush=True)
     download(course, LAB, size, changed=1)
-    print(f"  grade again, one changed: {ours(course, 'grade', LAB, 'class.zip')}")
-    run_each(course, WITH_A_CLASS)
+    print(f"  grade again, one changed: {(again := ours(course, 'grade', LAB, 'class.zip'))}")
+    with (course / SETTINGS).open("a", encoding="utf-8") as settings:
+        settings.write(f"\n[labs.{LAB}.points]\n{build_of(LAB).lab.questions[0]} = 2\n")
+    return {"grade": first, "again": again} | run_each(course, WITH_A_CLASS)
 
 
 @contextlib.contextmanager
@@ -77,6 +78,7 @@ def on_a_cluster(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["commands", "cluster", "1", "300", "3000"])
+    fetch_data(LAB)
     for part in parser.parse_args().parts:
         print(part)
         with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.classes import synthetic_class
-from benchmarks.meter import ours
+from benchmarks.meter import Cost, run_each
 from grader.course import store
 from grader.course.creating import create_course
 from grader.course.facts import Delivery, File, Findings, Grading
@@ -86,6 +86,11 @@ def store_term(folder: Path, size: int) -> None:
     (folder / "roster.csv").write_text(roster, encoding="utf-8")
 
 
+def term_of(folder: Path, size: int) -> dict[str, Cost]:
+    store_term(folder, size)
+    return run_each(folder, COMMANDS)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["300", "3000", "totals"])
@@ -94,10 +99,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             if part == "totals":
                 check_totals(Path(name))
-                continue
-            store_term(Path(name), int(part))
-            for command in COMMANDS:
-                print(f"  {command}: {ours(Path(name), *command.split())}", flush=True)
+            else:
+                term_of(Path(name), int(part))
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ class Suite:
         return self.lab.importer()
 
     def modules(self) -> list[Path]:
-        """Import the solutions and the exercises' files. Returns them, with all that they import."""
+        """Import the solutions and the exercises' files. Returns every file that this loads."""
         for exercise in self.lab.exercises:
             self.importer.load(exercise.solution.path)
             self.module(exercise.name)

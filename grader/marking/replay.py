@@ -57,7 +57,8 @@ def run(source: str, name: str, scope: Scope) -> Scope:
 
 @cache
 def compiled(source: str, name: str) -> types.CodeType:
-    return compile(source, name, "exec", __future__.annotations.compiler_flag)
+    code: types.CodeType = compile(source, name, "exec", __future__.annotations.compiler_flag)
+    return code
 
 
 @dataclass(frozen=True)
