@@ -86,7 +86,7 @@ class Replayer:
     def in_a_child(self, plan: Plan, replay: Replay, steps: Steps, imports: list[str]) -> Try:
         task = self.exam.tasks[plan.name]
         is_first = all(earlier.name != plan.name for earlier in self.tries)
-        shareable = may_share(task, steps)
+        shareable = may_share(task, replay, steps)
         if is_first and shareable and (passed := self.spare.passes(task, replay, steps, imports)):
             return passed
         with contextlib.ExitStack() as stack:

@@ -15,18 +15,19 @@ from grader.marking.tries import StatementStopped, Steps, Try, try_answer
 from grader.sandbox.libraries import worth_preloading
 from grader.sandbox.process import Process, SandboxFault, Stopped
 
-# As in `np.log = ...`, `sys.setrecursionlimit(...)`, `np.seterr(...)` or `open(...)`.
+# Code that may change the process for the answers after it, as
+# `np.log = ...`, `sys.setrecursionlimit(...)`, `np.seterr(...)` or `open(...)` may.
 LASTING = re.compile(
     r"(?<!\bself)\.\w+\s*=(?!=)|\bset(?!default)\w+\(|\b(sys|os|builtins|threading|open)\b"
 )
 
 
-def may_share(task: Task, steps: Steps) -> bool:
-    """Not if only one try may count, if a second would cost long samples, or if the student's
-    code may change the process for the answers after it."""
+def may_share(task: Task, replay: Replay, steps: Steps) -> bool:
+    lab_code = "".join([replay.support, replay.setup_code, *replay.replacements.values()])
     return not (
-        task.visible.provisional
-        or any(probe.random for probe in task.visible.probes)
+        task.visible.provisional  # only one try may count
+        or any(probe.random for probe in task.visible.probes)  # a second would cost long samples
+        or any(loader in lab_code for loader in replay.loaders)  # each try has its own model
         or any(LASTING.search(s.source) for s, _ in steps.values() if not s.provided)
     )
 
