@@ -14,6 +14,12 @@ ROOT = BUNDLED
 NEURAL = [name for name in Content().labs() if build_of(name).lab.extras]
 LABS = [name for name in Content().labs() if name not in NEURAL]
 EVERY_LAB = [*LABS, *(pytest.param(name, marks=pytest.mark.neural) for name in NEURAL)]
+# For a test that takes many seconds for each lab: `make test` gives it only the first two.
+SLOWLY = [
+    *LABS[:2],
+    *(pytest.param(name, marks=pytest.mark.thorough) for name in LABS[2:]),
+    *EVERY_LAB[len(LABS) :],
+]
 KERNELS = [pytest.param(sys.executable, id="installed")] + [
     pytest.param(str(ROOT / f".venv-{name}/bin/python"), marks=getattr(pytest.mark, name), id=name)
     for name in ("colab", "newest")

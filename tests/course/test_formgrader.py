@@ -87,6 +87,7 @@ def give_points(week, points):
     week.configure(f"[labs.{LAB}]\npoints = {{why = {points}}}")
 
 
+@pytest.mark.thorough
 def test_formgrader_follows_a_change_of_points(week, browser):
     week.grade({f"{id}.ipynb": TEN for id in ("ann", "bo", "cy")})
     with marking(week, browser) as marker:
@@ -114,6 +115,7 @@ def test_formgrader_follows_a_change_of_points(week, browser):
     assert week.marks() == nbgrader_export(week) == {"ann": 16, "bo": 15, "cy": 15}
 
 
+@pytest.mark.thorough
 def test_formgrader_loses_no_mark_to_a_command_that_runs_while_it_is_open(week, browser):
     give_points(week, 1)
     week.grade({"ann.ipynb": SIX, "bo.ipynb": TEN, "cy.ipynb": NEEDS_A_MODULE})
@@ -140,6 +142,7 @@ def test_formgrader_loses_no_mark_to_a_command_that_runs_while_it_is_open(week, 
     assert week.export()[0].status == 0 and week.marks() == {"ann": 10.5, "bo": 11, "cy": 9}
 
 
+@pytest.mark.thorough
 def test_an_old_page_saves_only_what_the_marker_changed(week, browser):
     give_points(week, 2)
     week.grade({"ann.ipynb": SIX, "bo.ipynb": TEN})

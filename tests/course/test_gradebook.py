@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.course.week import FILE, LAB, SIX, TEN, blackboard
 
 BIN = Path(sys.executable).parent
@@ -31,6 +33,7 @@ def nbgrader_export(week):
         return {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
 
 
+@pytest.mark.thorough
 def test_stock_autograde_and_export_work_beside_ours(week):
     week.configure(POLICY)
     files = {blackboard(name): SIX for name in ("late", "extended", "overridden")}

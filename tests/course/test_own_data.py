@@ -131,6 +131,7 @@ def test_time_limits_on_the_real_data_grow_with_a_larger_corpus(tmp_path, monkey
     assert [check.limit(Probe("", "", figure=figure)) for figure in ("", "real")] == [5, 15]
 
 
+@pytest.mark.thorough
 def test_lab01_runs_and_grades_on_a_courses_own_data_and_says_nothing_of_ours(tmp_path):
     (tmp_path / "mine.csv").write_text(as_csv(ROWS), "utf-8")
     (tmp_path / "mine.txt").write_text(synthetic_text())

@@ -56,6 +56,7 @@ def test_a_misspelt_name_is_refused(week, command):
     assert said.status == 2 and "skip: dubble" in said.err and "double, square" in said.err
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", LABS)
 def test_no_cell_waits_for_an_exercise_that_is_skipped(name):
     lab = build_of(name).lab

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbgrader.api import Gradebook
 from nbgrader.tests import create_grade_and_solution_cell, create_grade_cell, create_solution_cell
 
@@ -32,6 +33,7 @@ def hand_in(week, student, code, essay=None):
     (folder / "timestamp.txt").write_text("2026-02-01 12:00:00.000000 UTC")
 
 
+@pytest.mark.thorough
 def test_status_reads_a_gradebook_that_only_nbgrader_has_written(week):
     path = week.folder / "gradebook.db"
     path.unlink()
@@ -41,6 +43,7 @@ def test_status_reads_a_gradebook_that_only_nbgrader_has_written(week):
     assert path.read_bytes() == before
 
 
+@pytest.mark.thorough
 def test_nbgraders_own_assignment_joins_the_term(week):
     week.grade({"ann.ipynb": TEN, "bo.ipynb": SIX, "cy.ipynb": TEN, "di.ipynb": TEN})
     cells = [

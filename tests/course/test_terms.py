@@ -226,8 +226,9 @@ class Term(RuleBasedStateMachine):
                 assert abs(one - other) < 0.0051
 
 
-def test_any_term_agrees_with_the_model(week, tmp_path_factory):
+@pytest.mark.parametrize("terms", [3, pytest.param(12, marks=pytest.mark.thorough)])
+def test_any_term_agrees_with_the_model(week, tmp_path_factory, terms):
     run_state_machine_as_test(
         lambda: Term(week.copy(tmp_path_factory.mktemp("term"))),
-        settings=settings(max_examples=12, stateful_step_count=20),
+        settings=settings(max_examples=terms, stateful_step_count=20),
     )

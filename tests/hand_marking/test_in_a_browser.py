@@ -32,6 +32,7 @@ def mark_all(tab):
     return presses
 
 
+@pytest.mark.thorough
 def test_two_markers_mark_a_hundred_students_with_a_key_each(week, browser, tmp_path):
     hand_in(week, {f"s{i}": f"Number {i} is worth {i % 3}." for i in range(100)})
     week.run("mark", "--markers", "one,two")

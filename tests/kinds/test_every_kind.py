@@ -20,9 +20,11 @@ KINDS = {
     "challenge": ("classify", ":7]", ":7] * 0", 0, 4, "The baseline has"),
 }
 
+MARKS = {"function": (), "torch": pytest.mark.neural}
+
 
 @pytest.mark.parametrize(
-    "kind", [pytest.param(k, marks=[pytest.mark.neural] * (k == "torch")) for k in KINDS]
+    "kind", [pytest.param(k, marks=MARKS.get(k, pytest.mark.thorough)) for k in KINDS]
 )
 def test_a_new_lab_goes_all_the_way(tmp_path, kind):
     name, old, new, left, total, diagnosis = KINDS[kind]

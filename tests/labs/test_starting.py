@@ -12,7 +12,7 @@ from grader.labs import measuring
 from grader.labs.content import BASELINES
 from grader.labs.reading import read_lab
 from grader.labs.starting import start_lab
-from tests.support import EVERY_LAB
+from tests.support import SLOWLY
 
 
 def test_a_new_lab_is_built_audited_released_and_graded_like_ours(tmp_path, monkeypatch):
@@ -34,7 +34,7 @@ def test_a_new_lab_is_built_audited_released_and_graded_like_ours(tmp_path, monk
     assert json.loads(graded)["submissions"][0]["score"] == 3
 
 
-@pytest.mark.parametrize("like", EVERY_LAB)
+@pytest.mark.parametrize("like", SLOWLY)
 def test_a_copy_of_our_lab_can_be_edited_and_shows_its_own_code(toy, like):
     for path in start_lab(toy, "mine", like=like):
         text = path.read_text("utf-8")

@@ -26,6 +26,7 @@ def markings(results):
     return [result.marking for result in results]
 
 
+@pytest.mark.thorough
 def test_in_a_class_of_200_the_broken_third_affects_nobody_else(exam, fill):
     sound = [
         fill(),
@@ -108,6 +109,7 @@ def cluster():
         yield running
 
 
+@pytest.mark.thorough
 def test_a_cluster_gives_the_local_marks_when_a_worker_is_killed_midway(exam, fill, cluster):
     address, worker = cluster
     pause = "import time\ntime.sleep(0.1)"

@@ -70,6 +70,7 @@ def assert_one_verdict(exam, someone, name, status):
     assert " ".join(answer["message"].split()) in card
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("name", "old", "new", "status"),
     [
@@ -109,6 +110,7 @@ def test_a_draw_with_the_raise_left_below_gets_the_checkpoints_words_and_its_cod
     assert draw in result.marking.marks[5].code
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("perplexity", "mark", "status"),
     [
@@ -150,6 +152,7 @@ def test_a_variable_that_waits_for_a_wrong_answer_leaves_its_user_undecided(exam
     assert graded(exam, someone.work)["score"] == 2
 
 
+@pytest.mark.thorough
 def test_a_pass_that_never_reached_the_real_data_does_not_hold_up_a_half_mark(lab01, student):
     slow = solution("lab01", "build_vocab").replace(
         "Counter(tokens)", "{t: tokens.count(t) for t in set(tokens)}"
@@ -178,6 +181,7 @@ def test_where_the_notebook_cannot_tell_it_gives_a_range(exam, fill, student):
     assert graded(exam, someone.work)["score"] == 2
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("ids", [True, False])
 @pytest.mark.parametrize(("first", "then", "mark"), [(TOTAL, BROKEN, 2), (BROKEN, TOTAL, 3)])
 def test_the_closing_cell_sees_an_edited_helper(exam, fill, student, ids, first, then, mark):
@@ -190,6 +194,7 @@ def test_the_closing_cell_sees_an_edited_helper(exam, fill, student, ids, first,
     assert not graded(exam, someone.work)["needs_a_person"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("later", "ids"),
     [(later, True) for later in (BROKEN, WRONG, "mean_of = 3.5")]

@@ -7,10 +7,10 @@ from benchmarks.synthetic import notebook, solved, solved_otherwise, variant
 from grader.labs.content import Content
 from grader.marking.exam import load_exam
 from tests.marking.support import colab_script, grade_all, graded, not_passed, stripped
-from tests.support import EVERY_LAB, LABS, ROOT
+from tests.support import LABS, ROOT, SLOWLY
 
 
-@pytest.mark.parametrize("name", EVERY_LAB)
+@pytest.mark.parametrize("name", SLOWLY)
 def test_the_instructor_earns_full_marks_the_untouched_none_and_other_labs_are_named(name):
     def committed(folder, lab):
         [path] = (ROOT / folder).glob(f"{lab}_*.ipynb")
@@ -28,6 +28,7 @@ def test_the_instructor_earns_full_marks_the_untouched_none_and_other_labs_are_n
         assert f"is {other}, not {name}" in entry["notes"][0]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", LABS)
 def test_every_other_right_answer_passes_in_the_sandbox(name):
     exam = load_exam(Content(), name, "the tests' secret")

@@ -55,7 +55,7 @@ def test_short_right_answers_that_coincide_are_not_listed(size):
 
 
 @pytest.mark.parametrize("habits", [True, False])
-@pytest.mark.parametrize("size", [30, 200, 3000])
+@pytest.mark.parametrize("size", [30, 200, pytest.param(3000, marks=pytest.mark.thorough)])
 def test_every_whole_copy_is_listed_and_under_one_in_a_hundred_honest_students(size, habits):
     plants, honest = planted_class(size, habits=habits).listed()
     whole = ["verbatim", "renamed", "the solution", *["one function changed"] * habits]

@@ -113,6 +113,7 @@ def quick_sampler(history, length, n, counts, k, size, rng):
     return text[n - 1 :]
 
 
+@pytest.mark.thorough
 def test_a_right_sampler_passes_under_a_thousand_seeds():
     build = build_of("lab01")
     probes = [p for c in build.checks if c.name == "sample" for p in c.probes if p.random]

@@ -20,9 +20,10 @@ from grader.labs.definitions import definitions
 from grader.runtime.judging import judge
 from grader.runtime.probing import observe_all
 from grader.runtime.values import difference
-from tests.support import EVERY_LAB, KERNELS, NEURAL, ROOT, build_of
+from tests.support import EVERY_LAB, KERNELS, NEURAL, ROOT, SLOWLY, build_of
 
-pytestmark = pytest.mark.parametrize("name", EVERY_LAB)
+EACH = pytest.mark.parametrize("name", EVERY_LAB)
+EACH_SLOWLY = pytest.mark.parametrize("name", SLOWLY)
 PYTHONS = pytest.mark.parametrize("python", KERNELS)
 
 
@@ -39,11 +40,13 @@ def committed(folder, name):
     return json.loads((ROOT / folder / f"{build_of(name).lab.stem}.ipynb").read_text("utf-8"))
 
 
+@EACH
 def test_the_committed_notebooks_are_not_stale(name):
     files = build_of(name).files()
     assert [path for path in files if (ROOT / path).read_bytes() != files[path].encode()] == []
 
 
+@EACH
 def test_setup_makes_the_first_optimizer_if_a_later_cell_makes_one(name):
     cells = {c["id"]: "".join(c["source"]) for c in committed("notebooks", name)["cells"]}
     made_early = "\ntorch.optim.SGD(" in cells.pop("setup")
@@ -51,6 +54,7 @@ def test_setup_makes_the_first_optimizer_if_a_later_cell_makes_one(name):
 
 
 @pytest.mark.thorough
+@EACH
 def test_the_measurements_reproduce_the_baselines(name):
     if name in NEURAL:
         pytest.skip("its instructor notebook proves the same, and takes minutes")
@@ -60,6 +64,7 @@ def test_the_measurements_reproduce_the_baselines(name):
     assert {c.name: c.problem for c in comparisons if c.problem} == {}
 
 
+@EACH
 def test_every_module_imports_and_every_docstring_example_runs(name):
     folder, examples = build_of(name).lab.folder, 0
     for path in sorted(set(folder.rglob("*.py")) - {folder / "lab.py"}):
@@ -71,6 +76,7 @@ def test_every_module_imports_and_every_docstring_example_runs(name):
 
 
 @PYTHONS
+@EACH_SLOWLY
 def test_the_instructor_notebook_passes_and_reproduces_every_baseline(name, python):
     solved = execute(committed("solutions", name), python, strict=True)
     baselines = build_of(name).lab.content.baselines(name)
@@ -89,11 +95,13 @@ def test_the_instructor_notebook_passes_and_reproduces_every_baseline(name, pyth
 
 
 @PYTHONS
+@EACH_SLOWLY
 def test_an_untouched_notebook_runs_to_its_end_and_passes_nothing(name, python):
     for notebook in committed("notebooks", name), build_of(name).notebook("graded"):
         assert set(execute(notebook, python).statuses.values()) == {"not_attempted"}
 
 
+@EACH_SLOWLY
 def test_the_audit_finds_nothing(name):
     findings = audit(build_of(name).lab)
     assert [problem for finding in findings for problem in finding.problems] == []
@@ -101,6 +109,7 @@ def test_the_audit_finds_nothing(name):
     assert min(finding.right.total for finding in findings) >= 3  # the reference, and two others
 
 
+@EACH
 def test_the_graded_notebook_holds_no_solution_and_no_mistake(name):
     build = build_of(name)
     lab, notebook = build.lab, build.notebook("graded")
@@ -141,6 +150,7 @@ def test_the_graded_notebook_holds_no_solution_and_no_mistake(name):
 
 
 @pytest.mark.parametrize("container", [list, pd.DataFrame, np.matrix, csr_matrix])
+@EACH
 def test_a_right_matrix_passes_in_any_container(name, container):
     def contained(value):
         if isinstance(value, tuple):

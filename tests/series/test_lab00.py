@@ -116,6 +116,7 @@ def test_outside_colab_the_secrets_are_absent(lab, monkeypatch):
     assert "absent, since this is not Colab" in lab["check_secrets"]()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("action", "word"), [("return ", "present"), ("raise OSError", "absent")])
 def test_no_output_holds_a_secret_even_if_an_error_quotes_it(action, word):
     notebook = build_of("lab00").notebook("workshop")
@@ -126,6 +127,7 @@ def test_no_output_holds_a_secret_even_if_an_error_quotes_it(action, word):
     assert SECRET not in outputs
 
 
+@pytest.mark.thorough
 def test_when_no_download_works_the_notebook_says_so_and_reaches_its_end(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXT_AS_DATA_CACHE", str(tmp_path))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -150,11 +152,13 @@ def test_the_count_agrees_with_scikit_learn(text):
     assert reference("lab00")["count_different_words"](text) == len(set(words))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("version", "last"), [("instructor", "✓ You are ready"), ("graded", "○")])
 def test_it_says_ready_only_once_all_is_done(version, last):
     assert closing(execute(build_of("lab00").notebook(version)))[-1].startswith(last)
 
 
+@pytest.mark.thorough
 def test_without_scipy_it_runs_to_its_end_and_says_what_to_install():
     notebook = build_of("lab00").notebook("instructor")
     notebook["cells"].insert(0, code_cell("import sys; sys.modules['scipy'] = None"))

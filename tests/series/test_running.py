@@ -9,7 +9,7 @@ from benchmarks.kernel import started
 from benchmarks.synthetic import build_of
 from grader.build.notebooks import Build
 from grader.labs.reading import read_lab
-from tests.support import EVERY_LAB
+from tests.support import EVERY_LAB, SLOWLY
 
 # Stop is pressed this long after a provided cell has begun its work, if it is still at it.
 TIMER = "__import__('signal').setitimer(0, {})"
@@ -28,7 +28,7 @@ def run(kernel, source, id="added"):
     return " ".join(said.split())
 
 
-@pytest.mark.parametrize("name", EVERY_LAB)
+@pytest.mark.parametrize("name", SLOWLY)
 def test_each_cell_alone_after_a_restart_says_what_to_run(name):
     cells = code_cells(synthetic.released(name, "workshop"))
     with started() as kernel:

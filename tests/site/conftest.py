@@ -24,7 +24,9 @@ def site(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session", params=ENGINES)
+@pytest.fixture(
+    scope="session", params=[pytest.param(e, marks=pytest.mark.thorough) for e in ENGINES]
+)
 def tab(request, site):
     with request.param() as browser, serving(site) as address:
         yield Tab(browser, address)

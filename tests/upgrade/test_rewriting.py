@@ -131,6 +131,7 @@ def test_a_lab_that_cannot_be_read_is_named_and_left_as_it_is(course):
     assert grader("release", "lab00", "--course", course).status == 0
 
 
+@pytest.mark.thorough
 def test_the_labs_of_that_version_can_still_grade_its_handouts():
     with rewriting.archived_labs() as folder:
         content = Content((folder, BUNDLED))
