@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import count
 from unittest import mock
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (

@@ -20,7 +20,7 @@ KINDS = {
     "challenge": ("classify", ":7]", ":7] * 0", 0, 4, "The baseline has"),
 }
 
-MARKS = {"function": (), "torch": pytest.mark.neural}
+MARKS = {"class": (), "torch": pytest.mark.neural}
 
 
 @pytest.mark.parametrize(
