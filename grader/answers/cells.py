@@ -35,7 +35,7 @@ def read_document(data: bytes) -> Document:
         if data.startswith(signature):
             raise Unreadable(f"is {kind}, not a notebook")
     text = data.decode(json.detect_encoding(data), errors="replace")
-    if not text.strip():
+    if not text or text.isspace():
         raise Unreadable("is empty")
     if re.match(r"\s*<", text):
         raise Unreadable("is a web page, not a notebook")
@@ -53,7 +53,9 @@ def read_document(data: bytes) -> Document:
 
 def unix(text: str) -> str:
     """With plain line ends, and without the half characters that JSON allows."""
-    return re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()
+    if "\r" in text:
+        text = re.sub(r"\r\n?", "\n", text)
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def notebook_cells(text: str) -> list[SubmittedCell]:

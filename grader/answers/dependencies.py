@@ -32,19 +32,28 @@ class Dependencies:
             for name in statements[i].binds | (statements[i].changes - self.imported):
                 self.makers[name].append(i)
 
-    def reach(self, names: Iterable[str], replaced: Collection[str] = ()) -> set[str]:
+    def making(
+        self, names: Iterable[str], replaced: Collection[str] = (), *, data_work: bool = True
+    ) -> set[int]:
+        """The statements that bind or change these names, but for the `replaced` functions."""
+        found = {i for name in names if name not in replaced for i in self.makers.get(name, ())}
+        return found if data_work else {i for i in found if not is_data_work(self.statements[i])}
+
+    def used_by(self, chosen: Iterable[int]) -> list[str]:
+        return [name for i in chosen for name in self.statements[i].uses]
+
+    def reach(
+        self, names: Iterable[str], replaced: Collection[str] = (), *, data_work: bool = True
+    ) -> set[str]:
         """These names and all that they use, but for what only the `replaced` functions use."""
-
-        def uses(name: str) -> list[str]:
-            makers = () if name in replaced else self.makers.get(name, ())
-            return [used for i in makers for used in self.statements[i].uses]
-
-        return closure(names, uses)
+        return closure(
+            names, lambda name: self.used_by(self.making([name], replaced, data_work=data_work))
+        )
 
     def needed(self, name: str, replaced: Collection[str] = ()) -> set[int]:
         """What makes the answer and the names that it uses, and what may change its variables."""
         reached = self.reach([name], replaced) - set(replaced)
-        making = {i for n in reached for i in self.makers.get(n, ())}
+        making = self.making(reached)
         # The student's variables, and the functions that bind or change one.
         variables = {
             n
@@ -80,15 +89,9 @@ class Dependencies:
         return self.with_makers(others, replaced) - needed
 
     def with_makers(self, chosen: set[int], replaced: Collection[str]) -> set[int]:
-        def uses(name: str) -> list[str]:
-            return [used for i in makers(name) for used in self.statements[i].uses]
-
-        def makers(name: str) -> list[int]:
-            found = () if name in replaced else self.makers.get(name, ())
-            return [i for i in found if not is_data_work(self.statements[i])]
-
-        reached = closure((used for i in chosen for used in self.statements[i].uses), uses)
-        return chosen.union(*map(makers, reached))
+        """With all that these statements need, short of the lab's work on the data."""
+        reached = self.reach(self.used_by(chosen), replaced, data_work=False)
+        return chosen | self.making(reached, replaced, data_work=False)
 
     def code(self, name: str, others: Collection[str]) -> str:
         """The answer as last bound, with the student's own helpers and imports."""

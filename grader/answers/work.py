@@ -133,7 +133,7 @@ def relevant(code: Found, release: Release) -> tuple[Found, set[str]]:
     dependencies = Dependencies(statements, order)
     reached = dependencies.reach(release.stubs)
     chosen = dependencies.with_makers({i for i in order if not statements[i].provided}, ())
-    chosen.update(i for name in reached for i in dependencies.makers.get(name, ()))
+    chosen |= dependencies.making(reached)
     return [pair for i, pair in enumerate(code) if i in chosen or pair[1].calls], reached
 
 

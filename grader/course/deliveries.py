@@ -1,15 +1,14 @@
 """Taking in what `grader grade` is given."""
 
-import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from grader.course.copies import Copies, Copy
 from grader.course.facts import Delivery, File
-from grader.course.folder import ATTEMPTS, Course
+from grader.course.folder import Course
 from grader.course.folder_names import with_folders
 from grader.course.ledger import Ledger
 from grader.course.store import storable
@@ -20,12 +19,11 @@ from grader.intake.submissions import (
     find_sent,
     require_one_platform,
 )
-from grader.intake.uploads import Unreadable, Upload
+from grader.intake.uploads import Upload
 from grader.platforms import platform_of
 from grader.platforms.downloads import Parts, Receipt, Student
 from grader.platforms.people import words
 from grader.text import one_line
-from grader.writing import write_whole
 
 
 @dataclass(frozen=True)
@@ -58,11 +56,11 @@ def receive(
     require_one_platform([*before, *(sent.student for sent in found)])
     require_same_people(before, [sent.student for sent in found])
     folders = with_folders(ledger.folders, (sent.student.id for sent in found))
-    files = defaultdict(list)
+    copies, files = Copies(course, ledger.lab), defaultdict(list)
     for sent in found:
-        files[sent.upload.parts[0]].append(
-            kept(course, Path(folders[sent.student.id], ledger.lab), sent)
-        )
+        copy = copies.keep(sent.upload, folders[sent.student.id])
+        files[sent.upload.parts[0]].append(file_of(course, sent, copy))
+    copies.save_index()
     made = (Delivery(source_of(Path(p)), tuple(its), bool(student)) for p, its in files.items())
     latest = ledger.deliveries[-len(files) :]
     every, known = [repeated(d, latest) or d for d in made], {d.id for d in latest}
@@ -100,26 +98,11 @@ def as_one_students(found: list[AttributedUpload], student: Student) -> list[Att
     ]
 
 
-def contents(upload: Upload) -> tuple[bytes, str, str]:
-    """The bytes or else the problem, and a digest of that."""
-    try:
-        data = upload.read()
-    except Unreadable as error:
-        return b"", str(error), hashlib.sha256(ascii((upload.name, error)).encode()).hexdigest()
-    return data, "", hashlib.sha256(data).hexdigest()
-
-
-def kept(course: Course, folder: Path, sent: AttributedUpload) -> File:
+def file_of(course: Course, sent: AttributedUpload, copy: Copy) -> File:
     student, receipt, upload, _ = sent
-    data, problem, digest = contents(upload)
-    suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z|\Z", upload.name)
-    copy = ATTEMPTS / folder / f"{digest[:16]}{suffix and suffix[0].lower()}"
-    path = course.folder / copy
-    if not problem and not (path.is_file() and path.read_bytes() == data):
-        write_whole(path, data)
     dated = course.utc(receipt.submitted) if receipt.submitted else file_time(upload)
-    parts, where = tuple(map(storable, upload.parts)), "" if problem else copy.as_posix()
-    return File(student, parts, where, problem, digest, receipt, dated)
+    parts = tuple(map(storable, upload.parts))
+    return File(student, parts, copy.path, copy.problem, copy.digest, receipt, dated)
 
 
 def file_time(upload: Upload) -> datetime:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from grader.course.deliveries import contents, inside, source_of
+from grader.course.copies import contents
+from grader.course.deliveries import inside, source_of
 from grader.course.facts import Delivery, File, Withdrawal
 from grader.course.ledger import Ledger
 from grader.intake.submissions import could_be_work

@@ -1,5 +1,7 @@
 """Finding the files in folders and zips. Nothing is unpacked to disk, so no path can escape."""
 
+import copy
+import hashlib
 import io
 import os
 import stat
@@ -30,6 +32,8 @@ class Upload:
     parts: tuple[str, ...]  # the path given to the command, then each folder, zip and file in it
     modified: datetime  # as the file system or the zip has it: only good for ordering
     open: Callable[[], bytes]
+    # Of the file as its zip holds it, which is quicker to get than the file; or else empty.
+    packed_digest: Callable[[], str] = str
 
     @property
     def name(self) -> str:
@@ -132,7 +136,8 @@ def from_zip(
         if not inside or any(map(is_junk, inside)):
             continue
         read = limited(entry.file_size, partial(read_entry, opener, entry))
-        upload = Upload((*whole.parts, *inside), entry_time(entry), read)
+        packed = partial(packed_digest, opener, entry)
+        upload = Upload((*whole.parts, *inside), entry_time(entry), read, packed)
         if upload.name.lower().endswith(".zip"):
             found += from_zip(
                 upload, partial(open_inner, upload), depth + 1, room if depth else None
@@ -150,6 +155,21 @@ def read_entry(opener: Callable[[], zipfile.ZipFile], entry: zipfile.ZipInfo) ->
         raise Unreadable("is compressed by an unusual method: zip it again with the default one")
     with opened(opener).open(entry) as file:
         return file.read(entry.file_size + 1)
+
+
+def packed_digest(opener: Callable[[], zipfile.ZipFile], entry: zipfile.ZipInfo) -> str:
+    """Of all that reading it depends on. The zip's own checksum is easily made to collide."""
+    is_packed = entry.compress_type == zipfile.ZIP_DEFLATED and not entry.flag_bits & 1
+    if not (is_packed and entry.compress_size < entry.file_size <= FILE_LIMIT):
+        return ""
+    raw = copy.copy(entry)  # as a stored file with no checksum, zipfile hands it over as it is
+    raw.compress_type, raw.file_size = zipfile.ZIP_STORED, entry.compress_size
+    del raw.CRC
+    try:
+        with opened(opener).open(raw) as file:
+            return f"{hashlib.sha256(file.read()).hexdigest()} {entry.file_size} {entry.CRC}"
+    except Exception:  # reading it will say what is wrong
+        return ""
 
 
 def open_inner(upload: Upload) -> zipfile.ZipFile:
