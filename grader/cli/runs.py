@@ -71,7 +71,7 @@ def result_of(record: Record) -> Result:
     attempt = record.counted.attempt or next(iter(record.attempts), None)
     findings = record.counted.findings
     path, dated = (attempt.file.path, attempt.dated) if attempt else ("", datetime.min)
-    marks = tuple(replace(mark, concern="") for mark in findings.marking.marks)
+    marks = tuple(replace(m, concern="") if m.concern else m for m in findings.marking.marks)
     marking = replace(findings.marking, marks=marks, concerns=record.concerns)
     return Result(record.student.id, Upload((path,), dated, bytes), marking)
 

@@ -1,7 +1,6 @@
 """What formgrader shows of a student: their answers and the verdicts, and nothing else."""
 
 import contextlib
-import hashlib
 import html
 import json
 from collections.abc import Collection
@@ -12,6 +11,7 @@ from grader.course.facts import Findings
 from grader.course.records import MarkSheet, Record
 from grader.course.store import as_json
 from grader.errors import warn
+from grader.labs.content import file_digest
 from grader.names import checkpoint_id
 from grader.writing import write_whole
 
@@ -82,19 +82,15 @@ def write_notebooks(sheet: MarkSheet, record: Record, ours: Collection[str]) -> 
     remove_submitted(sheet, record.folder, ours)
     if data:
         if path.exists():
-            aside = path.rename(path.with_name(f"{path.name}.{digest_of_file(path)[:8]}.kept"))
+            aside = path.rename(path.with_name(f"{path.name}.{file_digest(path)[:8]}.kept"))
             warn(f"{path} was not written by the grader. It is now {aside.name}.")
         write_whole(path, data)
-
-
-def digest_of_file(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def remove_submitted(sheet: MarkSheet, folder: str, ours: Collection[str]) -> None:
     notebook = notebook_path(sheet, "submitted", folder)
     for path in (notebook, notebook.with_suffix(".py")):
-        if path.exists() and digest_of_file(path) in ours:
+        if path.exists() and file_digest(path) in ours:
             path.unlink()
 
 

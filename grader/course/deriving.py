@@ -1,6 +1,6 @@
 """Facts and course.toml -> every student's record. It reads no file, and writes none."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -34,14 +34,30 @@ def points_of(course: Course, lab: str, outline: Outline) -> dict[str, float]:
 
 def mark_sheet(course: Course, ledger: Ledger, only: Collection[str] | None = None) -> MarkSheet:
     """`only` are the senders who matter: the others may be left out."""
+    if allowances := allowances_before(course, ledger):
+        return spend_on(ledger, allowances)
+    work = handed_in(ledger, only)
+    return lab_sheet(course, ledger, work, deadlines_of(course, ledger, work, None))
+
+
+def allowances_before(course: Course, ledger: Ledger) -> Allowances | None:
+    """As the labs that were due earlier leave them. None if the lab's marks stand alone."""
     if not (ledger.outline and course.settings.spans_labs):
-        return lab_sheet(course, ledger, handed_in(ledger, only))
+        return None
     assert ledger.term
     allowances = Allowances(course, ledger.term.with_lab(ledger))
     for earlier in takewhile(lambda other: other is not ledger, allowances.ledgers):
         if course.settings.has_slip_days:
             spend_on(earlier, allowances, only_late=True)
-    return spend_on(ledger, allowances)
+    return allowances
+
+
+def deadlines_of(
+    course: Course, ledger: Ledger, senders: Iterable[str], allowances: Allowances | None
+) -> dict[str, Deadline]:
+    if allowances:
+        return {id: allowances.deadline_for(ledger, id) for id in senders}
+    return {id: deadline_of(course, ledger.lab, extension_of(ledger, id)) for id in senders}
 
 
 def mark_sheets(allowances: Allowances) -> list[MarkSheet]:
@@ -60,7 +76,7 @@ def spend_on(ledger: Ledger, allowances: Allowances, *, only_late: bool = False)
             for id, its in work.items()
             if not usual.due or any(usual.days_late(a.receipt.submitted) for a in its.attempts)
         }
-    deadlines = {id: allowances.deadline_for(ledger, id) for id in work}
+    deadlines = deadlines_of(course, ledger, work, allowances)
     sheet = with_groups(lab_sheet(course, ledger, work, deadlines), class_list)
     allowances.spend(sheet)
     # An extension under another ID than the work's has been applied, or replaced.
@@ -73,17 +89,12 @@ def spend_on(ledger: Ledger, allowances: Allowances, *, only_late: bool = False)
 
 
 def lab_sheet(
-    course: Course,
-    ledger: Ledger,
-    work: Mapping[str, HandedIn],
-    deadlines: Mapping[str, Deadline] | None = None,
+    course: Course, ledger: Ledger, work: Mapping[str, HandedIn], deadlines: Mapping[str, Deadline]
 ) -> MarkSheet:
     """One lab by itself."""
     if not (outline := ledger.outline):
         raise nothing_graded(ledger.lab)
     sheet = MarkSheet(course, ledger.lab, outline, points_of(course, ledger.lab, outline), ())
-    if deadlines is None:
-        deadlines = {id: deadline_of(course, ledger.lab, extension_of(ledger, id)) for id in work}
     of_groups = platforms_of_groups(ledger, work)
     records = (
         record_of(sheet, ledger, its, deadlines[id], its.student.platform in of_groups)

@@ -38,7 +38,9 @@ def keep_edition(course: Course, root: Path) -> str:
 
 def edition_folder(course: Course, lab: str, name: str) -> Path:
     folder = course.folder / EDITIONS / name
-    if name_of(sources_in(folder)) != name and name_of(sources_in(BUNDLED)) == name:
+    if name_of(sources_in(folder)) == name:
+        return folder
+    if name_of(sources_in(BUNDLED)) == name:
         keep_edition(course, BUNDLED)
     if name_of(sources_in(folder)) != name:
         raise GraderError(

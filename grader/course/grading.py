@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from grader.course.attempts import Attempt, HandedIn
 from grader.course.counting import digests
-from grader.course.deriving import mark_sheet
+from grader.course.deriving import allowances_before, deadlines_of
 from grader.course.facts import Findings, Grading
 from grader.course.folder import Course
 from grader.course.lateness import deadline_of
@@ -37,8 +37,8 @@ class GradingRequest:
 
     def latest(self, ledger: Ledger) -> Grading | None:
         """The grading of just these files that is on record."""
-        gradings = reversed(ledger.gradings.get(self.student, []))
-        return next((g for g in gradings if g.considered == digests(self.attempts)), None)
+        gradings, wanted = ledger.gradings.get(self.student, []), digests(self.attempts)
+        return next((g for g in reversed(gradings) if g.considered == wanted), None)
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,11 @@ def jobs_for(
     course: Course, ledger: Ledger, everyone: Mapping[str, HandedIn]
 ) -> Iterator[GradingRequest]:
     """An attempt that is past a cut-off is marked too, since the deadline may yet move."""
-    records = {r.student.id: r for r in mark_sheet(course, ledger, everyone).every_record}
+    deadlines = deadlines_of(course, ledger, everyone, allowances_before(course, ledger))
     usual = deadline_of(course, ledger.lab, None)
     for id, work in ((id, work) for id, work in everyone.items() if work.attempts):
-        chosen, orders = records[id].attempts, [(work.attempts, work.attempts[:0])]
+        chosen = deadlines[id].preferred(work.attempts)
+        orders = [(work.attempts, work.attempts[:0])]
         if course.settings.has_slip_days:  # what happens in another lab can move the cut-off
             late = list(takewhile(usual.cuts_off, work.attempts[:-1]))
             cuts = range(1, len(late) + 1)
@@ -63,7 +64,7 @@ def jobs_for(
         yield from (
             GradingRequest(id, *its) for its in orders if digests(its[0]) != digests(chosen)
         )
-        yield GradingRequest(id, chosen, records[id].cut_off)
+        yield GradingRequest(id, chosen, tuple(filter(deadlines[id].cuts_off, chosen)))
 
 
 def is_settled(job: GradingRequest, ledger: Ledger, exam: Exam, settings: WorkerOptions) -> bool:

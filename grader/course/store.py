@@ -6,8 +6,8 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, lru_cache
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -60,6 +60,9 @@ def parsed(kind: type[Stored], text: str, where: str) -> Stored:
     return found
 
 
+parsed_once = lru_cache(maxsize=200_000)(parsed)  # a command loads the ledger again as it ends
+
+
 def load(db: Db, course: Course, lab: str) -> Ledger:
     """With the rest of the term, if its marks depend on that."""
     if not course.settings.spans_labs:
@@ -81,12 +84,12 @@ def load_alone(db: Db, lab: str) -> Ledger:
         where = f"row {id} of grader_fact, a {kind} of {lab},"
         if kind not in kinds:
             raise DamagedRow(f"{where} is damaged, or from a later grader")
-        facts.append(parsed(kinds[kind], text, where))
+        facts.append(parsed_once(kinds[kind], text, where))
     texts = dict(db.execute("SELECT digest, json FROM grader_findings WHERE lab = ?", (lab,)))
 
-    @cache
     def findings(digest: str) -> Findings:
-        return parsed(Findings, texts.get(digest, ""), f"the row {digest} of grader_findings")
+        where = f"the row {digest} of grader_findings"
+        return cast(Findings, parsed_once(Findings, texts.get(digest, ""), where))
 
     folders = dict(db.execute("SELECT student, folder FROM grader_folder"))
     return Ledger(lab, tuple(facts), findings, folders)

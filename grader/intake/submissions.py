@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -70,7 +70,7 @@ def order(sent: AttributedUpload) -> tuple[object, ...]:
 
 
 def as_text(student: Student) -> Student:
-    return Student(*map(one_line, astuple(student)))
+    return Student(*map(one_line, vars(student).values()))
 
 
 def named_by_a_platform(uploads: Sequence[Upload], lab: str) -> list[AttributedUpload]:
