@@ -6,17 +6,18 @@ from pathlib import Path
 
 from grader.course.folder import EDITIONS, Course
 from grader.errors import GraderError
-from grader.labs.content import BUNDLED, Content, sources_under
+from grader.labs.content import BUNDLED, SOURCES, Content, sources_under
 from grader.writing import write_whole
 
 
-def sources_in(root: Path) -> dict[str, bytes]:
+def sources_in(root: Path, folder: str = "") -> dict[str, bytes]:
     # Git may give them other line ends on another machine.
     return {
         path.relative_to(root).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
         if path.suffix in (".py", ".toml") or path.parent.name == "data"
         else path.read_bytes()
         for path in sorted(sources_under(root), key=Path.as_posix)
+        if not folder or path.is_relative_to(root / folder)
     }
 
 
@@ -52,3 +53,8 @@ def edition_folder(course: Course, lab: str, name: str) -> Path:
 
 def is_own(course: Course, lab: str) -> bool:
     return lab in Content((course.folder,)).labs()
+
+
+def own_version(course: Course, lab: str) -> str:
+    """It changes with the lab's folder in the course, and not with the course's other labs."""
+    return name_of(sources_in(course.folder, f"{SOURCES}/{lab}"))

@@ -47,6 +47,9 @@ class Outline(Fact):
     handout: Handout | None  # None until it is released
     wrote: tuple[str, ...]  # the fingerprints of its files in source/ and release/
     skipped: tuple[str, ...] = ()  # functions and questions, which are not among those above
+    # An earlier grader kept neither of these.
+    exam_key: str = ""
+    own_version: str = ""  # of the lab's folder in the course, if it has one
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,11 @@ class MarkSheet:
         """With those that another member's work has superseded."""
         return [each for record in self.records for each in (record, *record.superseded)]
 
+    def graded_other_than_with(self, exam_key: str) -> int:
+        """How many of the records were."""
+        gradings = filter(None, (record.counted.grading for record in self.records))
+        return sum(grading.key != exam_key for grading in gradings)
+
     @property
     def has_late_policy(self) -> bool:
         return self.course.settings.late_policy(self.lab).policy != "none"

@@ -8,7 +8,7 @@ from grader.course import store
 from grader.course.assignments import write_assignment
 from grader.course.counting import Counted
 from grader.course.deriving import points_of
-from grader.course.editions import is_own
+from grader.course.editions import is_own, own_version
 from grader.course.facts import Handout, Outline
 from grader.course.folder import Course
 from grader.course.hand_marks import by_hand
@@ -63,9 +63,19 @@ def registration(
 
     skipped, questions = tuple(sorted(exam.release.skipped)), exam.release.questions
     lab = skipping(read_lab(content, exam.lab), skipped)
-    reveals, key = tuple(lab.reveals), key_of(course, exam)
     outline = Outline(
-        exam.title, exam.stem, functions, questions, reveals, key, edition, handout, (), skipped
+        title=exam.title,
+        stem=exam.stem,
+        functions=functions,
+        questions=questions,
+        reveals=tuple(lab.reveals),
+        key=key_of(course, exam),
+        edition=edition,
+        handout=handout,
+        wrote=(),
+        skipped=skipped,
+        exam_key=exam.key,
+        own_version=own_version(course, exam.lab),
     )
     checks = [] if skipped else [task.visible for task in exam.tasks.values()]
     build = Build(lab, points_of(course, exam.lab, outline), checks, course.settings.ai_suggestions)

@@ -94,8 +94,7 @@ def grade(
 
         jobs = list(filter(is_due, jobs_for(course, ledger, everyone)))
         standing = lab_grader.mark_and_record(facts, jobs, made, intake.folders)
-    gradings = [record.counted.grading for record in standing.sheet.records]
-    outdated = sum(grading.key != exam.key for grading in gradings if grading)
+    outdated = standing.sheet.graded_other_than_with(exam.key)
     return RunSummary(standing, ids or everyone.keys(), intake.deliveries, problems, outdated)
 
 

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 
 from grader.course import store
 from grader.course.autograded import notebook_path
-from grader.course.facts import Grading, Outline
+from grader.course.editions import own_version
+from grader.course.facts import Grading
 from grader.course.folder import Course
 from grader.course.gradebook import read_only
 from grader.course.lab_grades import WorkState
@@ -80,7 +81,10 @@ def lab_status(db: Db, term: Term, sheet: MarkSheet, listed: Mapping[str, Listin
 
 def out_of_date(sheet: MarkSheet, ledger: Ledger, listed: Mapping[str, Listing]) -> Iterator[str]:
     lab = sheet.lab
-    if count := graded_on_an_earlier_version(sheet, ledger):
+    if was_edited(sheet):
+        did, command = ("graded", "grade") if ledger.deliveries else ("released", "release")
+        yield f"The lab was edited after it was {did}: grader {command} {lab}"
+    elif count := graded_on_an_earlier_version(sheet, ledger):
         yield f"{count} graded before the lab or the grader changed: grader grade {lab}"
     if count := sum(record.awaits_time for record in sheet.records):
         yield f"{count} with no time of submission on record: grader grade {lab} --roster FILE"
@@ -89,19 +93,14 @@ def out_of_date(sheet: MarkSheet, ledger: Ledger, listed: Mapping[str, Listing])
 
 
 def graded_on_an_earlier_version(sheet: MarkSheet, ledger: Ledger) -> int:
-    """Going by the record alone: by a later grading's key, or a release with other checkpoints."""
-    checks, key = None, ""
-    fresh: set[tuple[str, str]] = set()
-    for fact in ledger.facts:
-        if isinstance(fact, Outline) and fact.handout and fact.handout.checks:
-            if checks not in (None, fact.handout.checks):
-                fresh.clear()
-            checks = fact.handout.checks
-        elif isinstance(fact, Grading):
-            key = fact.key
-            fresh.add((fact.student, key))
-    gradings = filter(None, (record.counted.grading for record in sheet.records))
-    return sum(grading.key != key or (grading.student, key) not in fresh for grading in gradings)
+    """Than the one that was last released or graded."""
+    key = sheet.outline.exam_key or next((g.key for g in ledger.every(Grading)[-1:]), "")
+    return sheet.graded_other_than_with(key)
+
+
+def was_edited(sheet: MarkSheet) -> bool:
+    """Since it was last released or graded."""
+    return sheet.outline.own_version not in ("", own_version(sheet.course, sheet.lab))
 
 
 def old_feedback_pages(sheet: MarkSheet, listed: Mapping[str, Listing]) -> int:

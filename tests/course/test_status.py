@@ -9,6 +9,11 @@ def status(week):
     return {lab["lab"]: lab for lab in labs}
 
 
+def stale(week):
+    """The commands that it asks for."""
+    return [line.partition(": grader ")[2] for line in status(week)[week.lab]["out_of_date"]]
+
+
 def on_disk(folder):
     return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob("*")}
 
@@ -31,20 +36,31 @@ def test_status_shows_each_labs_stage_and_writes_nothing(weeks, tmp_path):
 
 
 def test_status_says_what_is_out_of_date_until_it_is_mended(week):
-    def stale():
-        return [line.partition(": grader ")[2] for line in status(week)["lab21"]["out_of_date"]]
-
     week.grade({"ann.ipynb": SIX})
     week.export(), week.pages()
-    assert stale() == []
+    assert stale(week) == []
     [page] = week.folder.glob("feedback/*/*/*.html")
     os.utime(page, (0, 0))
     week.run("override", "ann", 7, "--reason", "Appeal")
     week.edit_lab("lab.py", "return 2 * x", "return 3 * x")
     week.run("release")
-    assert stale() == ["grade lab21", "feedback lab21", "export lab21"]
+    assert stale(week) == ["grade lab21", "feedback lab21", "export lab21"]
     week.regrade(), week.pages(), week.export(labs=())
-    assert stale() == []
+    assert stale(week) == []
+
+
+def test_status_notices_an_edit_to_the_courses_own_lab(weeks):
+    one, two, _ = weeks
+    one.edit_lab("lab.py", "return 2 * x", "return x + x")
+    assert (stale(one), stale(two)) == (["release lab21"], [])
+    one.grade({"ann.ipynb": TEN, "bo.ipynb": SIX})
+    assert stale(one) == []
+    one.edit_lab("lab.py", "return x + x", "return 3 * x")
+    assert stale(one) == ["grade lab21"]
+    one.run("grade", "--no-sandbox", "--accept-edits")
+    assert stale(one) == []
+    one.run("release")  # of the version that they were graded with
+    assert stale(one) == []
 
 
 def test_a_new_course_has_a_status(tmp_path):
