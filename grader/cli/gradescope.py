@@ -61,5 +61,6 @@ def gradescope(
         print(
             f"Students see the marks of {', '.join(values)}, and totals, once you publish grades."
         )
-    if written := [f"{name} ({points[name]:g})" for name in source.questions if points[name]]:
+    asked = [name for name in source.questions if points[name] and name not in skipped]
+    if written := [f"{name} ({points[name]:g})" for name in asked]:
         print(f"Turn on manual grading there for the written questions: {', '.join(written)}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grader.course.settings import CourseSettings, LabSettings, read_settings
+from grader.course.settings import CourseSettings, read_settings
 from grader.errors import GraderError, UsageError
 from grader.labs.content import BUNDLED, Content
 
@@ -66,15 +66,15 @@ class Course:
         return self.local(when).astimezone(UTC)
 
     def due(self, lab: str) -> datetime | None:
-        due = self.settings.labs.get(lab, LabSettings()).due
+        due = self.settings.lab(lab).due
         return due and self.local(due)
 
     def skip(self, lab: str) -> list[str]:
-        return self.settings.labs.get(lab, LabSettings()).skip
+        return self.settings.lab(lab).skip
 
     def points(self, lab: str, own: Mapping[str, float]) -> dict[str, float]:
         """`own` has the lab's points for every function and written question."""
-        chosen, skip = self.settings.labs.get(lab, LabSettings()).points, self.skip(lab)
+        chosen, skip = self.settings.lab(lab).points, self.skip(lab)
         for key, names in {"points.": chosen, "skip: ": skip}.items():
             for name in sorted(set(names) - own.keys()):
                 raise UsageError(

@@ -61,6 +61,14 @@ def identifier(value: object) -> str:
     return str(value).strip()
 
 
+def listed_names(value: object) -> object:
+    """As they are typed or pasted: one alone, several in one string, or with `...()` around."""
+    texts = [value] if isinstance(value, str) else value
+    if not (isinstance(texts, list) and all(isinstance(text, str) for text in texts)):
+        raise ValueError('write a list of names, in quotes, such as ["prob", "sample"]')
+    return [name for text in texts for name in re.findall(r"[^\s,;`()]+", text)]
+
+
 Amount = Annotated[float, Field(ge=0, le=1e6, strict=True, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0, le=366, strict=True)]
 Flag = Annotated[bool, Field(strict=True)]
@@ -113,12 +121,15 @@ def with_dotted_keys(table: object) -> object:
 class LabSettings(Section, frozen=True):
     due: Moment | None = None
     points: Annotated[dict[str, Amount], BeforeValidator(with_dotted_keys)] = {}
-    skip: list[str] = []
+    skip: Annotated[list[str], BeforeValidator(listed_names)] = []
     late: LatePolicy = LatePolicy()  # only the keys that differ from the course's
     weight: Amount | None = None
     never_drop: Flag = False
     groups: str = ""  # the name of a group set
     column: str = ""  # in a roster
+
+
+USUAL_LAB = LabSettings()
 
 
 class StudentSettings(Section, frozen=True):
@@ -161,7 +172,7 @@ class CourseSettings(Section, frozen=True):
     groups: dict[str, dict[str, tuple[Identifier, ...]]] = {}  # by group set, and then by group
 
     def lab(self, name: str) -> LabSettings:
-        return self.labs.get(name) or LabSettings()
+        return self.labs.get(name, USUAL_LAB)
 
     def late_policy(self, lab: str) -> LatePolicy:
         own = self.labs[lab].late.model_dump(exclude_unset=True) if lab in self.labs else {}

@@ -6,6 +6,7 @@ from benchmarks.labs import execute
 from benchmarks.synthetic import build_of
 from grader.build.notebooks import Build
 from grader.build.provided import Provided
+from grader.course.folder import open_course
 from grader.labs.skipping import skipping
 from tests.course.week import FILE, FOUR, LAB, SIX, TEN
 from tests.support import LABS
@@ -46,6 +47,29 @@ def test_skipping_after_grading_lists_the_marks_that_move(week):
     assert week.marks() == {"ann": 0, "bo": 4, "cy": 4}
     week.regrade()
     assert week.marks() == {"ann": 0, "bo": 4, "cy": 4}
+
+
+@pytest.mark.parametrize(
+    "typed", ['"double, why"', '["double,why"]', '[" double ", "why", ""]', '["`double()`", "why"]']
+)
+def test_the_names_are_read_as_people_type_them(week, typed):
+    week.configure(f"[labs.{LAB}]\nskip = {typed}")
+    assert open_course(week.folder).skip(LAB) == ["double", "why"]
+
+
+@pytest.mark.parametrize("typed", ["true", "[1, 2]", "{ double = true }"])
+def test_what_is_no_list_of_names_is_refused(week, typed):
+    week.configure(f"[labs.{LAB}]\nskip = {typed}")
+    said = week.run("release")
+    assert said.status == 2 and f"labs.{LAB}.skip: write a list of names" in said.err
+
+
+def test_gradescope_is_not_asked_to_mark_a_question_that_the_handout_lacks(week):
+    week.configure(f'[labs.{LAB}]\nskip = "why"')
+    week.run("release")
+    week.configure(f"[labs.{LAB}]\npoints.why = 2")
+    said = week.run("gradescope")
+    assert said.status == 0 and "manual grading" not in said.out
 
 
 @pytest.mark.parametrize("command", ["release", "feedback", "gradescope"])
