@@ -89,8 +89,11 @@ class Deadline:
         """Even with slip days."""
         return self.days_late(time) > self.usable_slip_days
 
+    def cuts_off_at(self, time: datetime | None) -> bool:
+        return self.policy.policy == "cutoff" and self.is_missed_at(time)
+
     def cuts_off(self, attempt: Attempt) -> bool:
-        return self.policy.policy == "cutoff" and self.is_missed_at(attempt.receipt.submitted)
+        return self.cuts_off_at(attempt.receipt.submitted)
 
     def preferred(self, attempts: Iterable[Attempt]) -> tuple[Attempt, ...]:
         """Latest first; but under a cut-off, a late attempt does not displace one in time."""

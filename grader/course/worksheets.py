@@ -11,6 +11,7 @@ from grader.course.deliveries import source_of
 from grader.course.deriving import mark_sheet
 from grader.course.facts import Delivery, SubmissionTime, Worksheet
 from grader.course.gradebook import opened
+from grader.course.lateness import deadline_of
 from grader.course.ledger import Ledger
 from grader.course.publishing import Standing
 from grader.course.records import MarkSheet, Record
@@ -141,13 +142,12 @@ def is_presumed(ledger: Ledger, attempt: Attempt) -> bool:
 
 def predates(sheet: MarkSheet, ledger: Ledger, attempt: Attempt, time: datetime) -> bool:
     """Whether the file may be older than the change at that time, by what the course knows."""
-    course, due = sheet.course, sheet.course.due(sheet.lab)
-    since = next(d.time for d in ledger.deliveries if d.id == attempt.deliveries[-1])
+    usual, changed = deadline_of(sheet.course, sheet.lab, None), sheet.course.utc(time)
+    received = next(d.time for d in ledger.deliveries if d.id == attempt.deliveries[-1])
     # A file's own date proves little, but enough not to give a zero on the roster's word alone.
-    late = course.settings.late_policy(sheet.lab)
-    if late.policy == "cutoff" and due and due - A_TERM < attempt.dated <= due:
-        since = min(since, due + timedelta(minutes=late.grace_minutes + 1))
-    return since < course.utc(time) <= datetime.now(UTC)
+    looks_in_time = bool(usual.due and usual.due - A_TERM < attempt.dated <= usual.due)
+    is_doubtful = received < changed or (looks_in_time and usual.cuts_off_at(time))
+    return is_doubtful and changed <= datetime.now(UTC)
 
 
 def news_of_recipients(

@@ -75,6 +75,14 @@ def test_an_export_with_a_newer_worksheet_changes_no_record(week):
     assert "was handed in after the deadline" in week.pages()["12"]
 
 
+@pytest.mark.parametrize("minute", ["00", "01"])
+def test_a_worksheet_alone_gives_no_zero_to_a_file_dated_in_time(week, minute):
+    week.configure(CUTOFF.replace("2026-02-05", "2026-03-05"))
+    week.grade({ANN: SIX})
+    said, file = week.export(saved(week, f"Friday, 6 March 2026, 12:{minute} AM").read_text())
+    assert "a change after the file" in said.out and b",0," not in file
+
+
 def test_without_recorded_times_a_newer_worksheet_still_costs_nothing_for_good(week):
     week.configure(CUTOFF)
     week.grade({ANN: SIX})
