@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,7 @@ from grader.text import one_line, spelled
 
 if TYPE_CHECKING:
     from grader.course.folder import Course
+    from grader.course.lab_grader import Options
 
 app = typer.Typer()
 
@@ -97,12 +99,10 @@ def grade(
     from grader.cli.runs import print_run
     from grader.course import runs
     from grader.course.folder import open_course
-    from grader.course.lab_grader import Options
-    from grader.marking.grading import WorkerOptions
     from grader.platforms.recognising import read_roster
 
-    settings = WorkerOptions(jobs, sandboxed=not no_sandbox, scheduler=scheduler)
-    options, opened = Options(settings, accept_edits, with_progress), open_course(course)
+    options = options_for(no_sandbox, accept_edits, jobs, scheduler)
+    options, opened = replace(options, progress=with_progress), open_course(course)
     table = read_roster(roster) if roster else None
     summary = runs.grade(opened, lab, paths or [], options, student, table)
     raise typer.Exit(print_run(summary, as_json=as_json))
@@ -123,11 +123,9 @@ def forget(
     from grader.cli.runs import print_withdrawal
     from grader.course import runs
     from grader.course.folder import open_course
-    from grader.course.lab_grader import Options
-    from grader.marking.grading import WorkerOptions
     from grader.pages.feedback import discard
 
-    options = Options(WorkerOptions(sandboxed=not no_sandbox), accept_edits)
+    options = options_for(no_sandbox, accept_edits)
     summary = runs.forget(open_course(course), lab, paths, options, student)
     folders = [summary.standing.ledger.folders[id] for id in summary.students]
     print_withdrawal(summary, discarded=bool(discard(summary.standing.sheet, folders)))
@@ -178,15 +176,10 @@ def extend(
     from grader.cli.runs import print_change
     from grader.course import runs
     from grader.course.folder import open_course
-    from grader.course.lab_grader import Options
-    from grader.marking.grading import WorkerOptions
 
     if (due is None) != remove:
         raise UsageError("Give either a DUE date or --remove.")
-    opened, options = (
-        open_course(course),
-        Options(WorkerOptions(sandboxed=not no_sandbox), accept_edits),
-    )
+    opened, options = open_course(course), options_for(no_sandbox, accept_edits)
     time = None if due is None else time_in(opened, due)
     summary = runs.extend(opened, lab, student, time, reason, options)
     print(
@@ -213,17 +206,21 @@ def handed_in(
     from grader.cli.runs import print_change
     from grader.course import runs
     from grader.course.folder import open_course
-    from grader.course.lab_grader import Options
-    from grader.marking.grading import WorkerOptions
 
     if ":" not in time:
         raise UsageError(f"{time} has no time of day. Write it as in '2027-02-06 09:30'.")
-    opened, options = (
-        open_course(course),
-        Options(WorkerOptions(sandboxed=not no_sandbox), accept_edits),
-    )
+    opened, options = open_course(course), options_for(no_sandbox, accept_edits)
     summary = runs.record_time(opened, lab, student, time_in(opened, time), options)
     print_change(summary.standing, *summary.students)
+
+
+def options_for(
+    no_sandbox: bool, accept_edits: bool, jobs: int | None = None, scheduler: str | None = None
+) -> "Options":
+    from grader.course.lab_grader import Options
+    from grader.marking.workers import WorkerOptions
+
+    return Options(WorkerOptions(jobs, sandboxed=not no_sandbox, scheduler=scheduler), accept_edits)
 
 
 def time_in(course: "Course", text: str) -> datetime:

@@ -83,12 +83,16 @@ def print_results(
     )
 
 
-def print_concerns(concerns: Iterable[tuple[str, str]]) -> None:
-    """Students with the same concern share a line, which keeps the list short."""
+def by_concern(concerns: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """Students with the same concern share a line, which keeps a list short."""
     students = defaultdict(list)
     for student, concern in concerns:
         students[concern].append(student)
-    if students:
+    return students
+
+
+def print_concerns(concerns: Iterable[tuple[str, str]]) -> None:
+    if students := by_concern(concerns):
         print("\nNeeds a person:")
     for concern, [first, *others] in students.items():
         shared = f"{len(others) + 1} students: {concern}\n    {', '.join([first, *others])}"

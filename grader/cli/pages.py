@@ -14,7 +14,8 @@ def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
     """Write a page for each student, and a zip of them where the platform takes one."""
     from grader.cli.runs import current_marks, say
     from grader.course.folder import open_course
-    from grader.pages.feedback import page_path, upload_names, write_feedback, zip_path
+    from grader.course.student_files import page_path
+    from grader.pages.feedback import upload_names, write_feedback, zip_path
     from grader.platforms import PLATFORMS
 
     sheet = current_marks(open_course(course), lab).sheet

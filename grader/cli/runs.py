@@ -190,7 +190,7 @@ def print_export(export: "Export", out: Path) -> int:
     if export.missing:
         say(f"No submission, so left as they were ({len(export.missing)}):")
         say(*(f"  {student}" for student in export.missing))
-    concerns = [(r.student.label, c) for r in export.sheet.records for c in r.concerns]
+    concerns = export.sheet.concerns
     print_concerns(dict.fromkeys(export.problems + concerns))
     return int(bool(export.problems or concerns))
 

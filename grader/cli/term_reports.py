@@ -1,11 +1,10 @@
 """Telling the instructor where the term stands."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.cli.marks import print_concerns
+from grader.cli.marks import by_concern, print_concerns
 from grader.cli.runs import about_lateness, say
 from grader.cli.tables import print_table
 from grader.course.lab_grades import LabGrade, WorkState
@@ -63,10 +62,7 @@ def section(heading: str, lines: list[str]) -> None:
 def waiting(status: TermStatus) -> Iterator[str]:
     every = [(f"{lab.lab}: ", lab.concerns) for lab in status.labs]
     for where, concerns in [*every, ("", status.term.strangers)]:
-        students = defaultdict(list)
-        for student, concern in concerns:
-            students[concern].append(student)
-        for concern, names in students.items():
+        for concern, names in by_concern(concerns).items():
             whose = ", ".join(names) if len(names) <= MOST else plural(len(names), "student")
             yield f"{where}{whose}: {concern}"
 
@@ -154,10 +150,8 @@ def print_term_export(term: Term, export: TermExport, out: Path) -> int:
     for lab, sheet in term.sheets.items():
         its = export.labs.get(lab)
         say(*(f"{lab}: {line}" for line in about_lab(term, export, lab)))
-        concerns = [(r.student.label, c) for r in sheet.records for c in r.concerns]
-        problems += [
-            (who, f"{lab}: {what}") for who, what in [*(its.problems if its else ()), *concerns]
-        ]
+        found = [*(its.problems if its else ()), *sheet.concerns]
+        problems += [(who, f"{lab}: {what}") for who, what in found]
     if export.totals is not None:
         problems += [("No totals", blocker) for blocker in term.blockers]
     if export.totals is not None or term.course.settings.spans_labs:

@@ -1,15 +1,14 @@
 """What formgrader shows of a student: their answers and the verdicts, and nothing else."""
 
-import contextlib
 import html
 import json
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from grader.course.facts import Findings
 from grader.course.records import MarkSheet, Record
 from grader.course.store import as_json
+from grader.course.student_files import notebook_path, remove_empty_folders
 from grader.errors import warn
 from grader.labs.content import file_digest
 from grader.names import checkpoint_id
@@ -55,10 +54,6 @@ def autograded(sheet: MarkSheet, findings: Findings) -> str:
     return as_json({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
 
 
-def notebook_path(sheet: MarkSheet, step: str, folder: str) -> Path:
-    return sheet.course.folder / f"{step}/{folder}/{sheet.lab}/{sheet.outline.stem}.ipynb"
-
-
 def date_of(sheet: MarkSheet, folder: str) -> str:
     try:
         return str(notebook_path(sheet, "autograded", folder).stat().st_mtime_ns)
@@ -99,9 +94,7 @@ def remove_notebooks(sheet: MarkSheet, folder: str, ours: Collection[str]) -> No
     write_timestamp(sheet, folder, None)
     notebook_path(sheet, "autograded", folder).unlink(missing_ok=True)
     for step in ("submitted", "autograded"):
-        with contextlib.suppress(OSError):  # something else is in it
-            for empty in notebook_path(sheet, step, folder).parents[:2]:
-                empty.rmdir()
+        remove_empty_folders(sheet, step, folder)
 
 
 def write_timestamp(sheet: MarkSheet, folder: str, time: str | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from grader.course.records import MarkSheet, PassedOver, Record
+from grader.marking.passing_over import graded_instead_of
 from grader.marking.results import Marking
 
 
@@ -67,5 +68,5 @@ def about_files(record: Record, passed_over: Iterable[PassedOver]) -> Iterator[s
             if not lateness.submitted and lateness.due and counted.received > lateness.due:
                 yield f"{counted.file.name} counts as on time, though its time is not known."
         elif apart or other.file.digest in grading.damaged:
-            which = "A late" if lateness.days and other.dated < counted.dated else "An earlier"
-            yield f"{which} file was graded, since {other.file.name} {reason}."
+            late = bool(lateness.days) and other.dated < counted.dated
+            yield graded_instead_of(other.file.name, reason, late=late)

@@ -42,7 +42,7 @@ def override(
             raise nothing_graded(lab)
         student = student_named(db, course, ledger, asked, is_new=is_new)
         sheet = mark_sheet(course, ledger, only={student.id})
-        record = next((r for r in sheet.records if r.student.id == student.id), None)
+        record = sheet.record_of(student.id)
         mark = hand_mark(sheet, student.id, record, answer, score, Means.OVERRIDE)
         if not (record and record.attempts):
             if answer or (score is None and not record):

@@ -44,9 +44,7 @@ def history(course: Course, lab: str, asked: str) -> MarkHistory:
             raise UsageError(nobody(students, lab, asked))
         student = student or Student(as_typed(asked))  # it has an extension, and no work
         sheet = mark_sheet(course, ledger, only={student.id}) if ledger.outline else None
-        record = (
-            next((r for r in sheet.records if r.student.id == student.id), None) if sheet else None
-        )
+        record = sheet.record_of(student.id) if sheet else None
         listed = listings(db, lab, record.credited[0].id if record else student.id)
     every = sorted([*ledger.facts, *listed], key=lambda fact: fact.time)
     extension = record.lateness.extension if record else None

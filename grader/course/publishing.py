@@ -53,13 +53,6 @@ def standing_of(course: Course, lab: str, *, for_nbgrader_too: bool) -> Standing
         return Standing(ledger, sheet, take_moves(db, sheet))
 
 
-def read_marks(course: Course, lab: str) -> MarkSheet:
-    """It writes nothing."""
-    course.require(lab)
-    with opened(course) as db:
-        return require_work(mark_sheet(course, store.load(db, course, lab)))
-
-
 def require_work(sheet: MarkSheet) -> MarkSheet:
     if not sheet.records:
         raise nothing_graded(sheet.lab)

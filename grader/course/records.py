@@ -74,6 +74,11 @@ class Record:
         return tuple(member.student for member in self.members) or (self.student,)
 
     @property
+    def marks(self) -> dict[str, Mark]:
+        """The grader's verdicts, by function."""
+        return {name: answer.mark for name, answer in self.answers.items() if answer.mark}
+
+    @property
     def has_no_file(self) -> bool:
         """They handed in nothing, and were given a mark."""
         return not self.attempts and bool(self.override.mark)
@@ -133,6 +138,14 @@ class MarkSheet:
     def every_record(self) -> list[Record]:
         """With those that another member's work has superseded."""
         return [each for record in self.records for each in (record, *record.superseded)]
+
+    @property
+    def concerns(self) -> list[tuple[str, str]]:
+        """Whose, and what."""
+        return [(r.student.label, concern) for r in self.records for concern in r.concerns]
+
+    def record_of(self, student: str) -> Record | None:
+        return next((record for record in self.records if record.student.id == student), None)
 
     def graded_other_than_with(self, exam_key: str) -> int:
         """How many of the records were."""

@@ -1,6 +1,5 @@
 """Handing out a lab. From then on the course grades that version, until it is released again."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,6 +15,7 @@ from grader.course.locking import alone_in
 from grader.course.outputs import fingerprint, require_ours
 from grader.course.publishing import Standing, publish
 from grader.course.store import digest_of
+from grader.errors import warn
 from grader.labs.content import BUNDLED
 from grader.labs.lab import Lab
 from grader.labs.measuring import keep_current
@@ -85,7 +85,7 @@ def try_downloads(lab: Lab, exam: Exam) -> None:
         except DataError as error:
             if name in exam.datasets or dataset.private or not dataset.sha256:
                 raise
-            print(f"warning: {error} No mark needs it, but students' cells do.", file=sys.stderr)
+            warn(f"{error} No mark needs it, but students' cells do.")
 
 
 def checks_of(exam: Exam) -> dict[str, str]:

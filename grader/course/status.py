@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from grader.course import store
-from grader.course.autograded import notebook_path
 from grader.course.editions import own_version
 from grader.course.facts import Grading
 from grader.course.folder import Course
@@ -16,6 +15,7 @@ from grader.course.ledger import Ledger
 from grader.course.moves import Listing, Move, last_listed, pending_moves
 from grader.course.records import MarkSheet
 from grader.course.store import Db
+from grader.course.student_files import page_path
 from grader.course.term import Term, term_of
 from grader.course.term_listing import changed_since_export, pending_totals
 from grader.text import plural
@@ -73,7 +73,7 @@ def lab_status(db: Db, term: Term, sheet: MarkSheet, listed: Mapping[str, Listin
         stage="nbgrader" if not ledger else released if handout else "graded only",
         due=term.dues[lab],
         students=students,
-        concerns=[(r.student.label, concern) for r in sheet.records for concern in r.concerns],
+        concerns=sheet.concerns,
         out_of_date=stale,
         export="" if changed is None else "out of date" if changed else "current",
     )
@@ -106,7 +106,7 @@ def was_edited(sheet: MarkSheet) -> bool:
 def old_feedback_pages(sheet: MarkSheet, listed: Mapping[str, Listing]) -> int:
     count = 0
     for record in sheet.records:
-        page = notebook_path(sheet, "feedback", record.folder).with_suffix(".html")
+        page = page_path(sheet, record.folder)
         if (listing := listed.get(record.credited[0].id)) and page.exists():
             count += page.stat().st_mtime + CLOCK_TICK < listing.time.timestamp()
     return count

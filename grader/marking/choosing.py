@@ -9,6 +9,7 @@ from grader.answers.work import Work, find_work
 from grader.intake.submissions import Submission
 from grader.intake.uploads import Unreadable, Upload
 from grader.marking.exam import Exam
+from grader.marking.passing_over import graded_instead_of
 from grader.marking.results import FileStatus, Marking, fault
 
 REASONS_GIVEN = 5
@@ -68,8 +69,7 @@ def choose(exam: Exam, submission: Submission) -> Choice:
     # A notebook that cannot be read may hold the better work, whichever of them is the later.
     doubtful = submission.uploads if not most else passed_over
     concerns = tuple(
-        f"{'A late' if upload in submission.cut_off else 'An earlier'} file was graded, since "
-        f"{u.name} {refused[u]}."
+        graded_instead_of(u.name, passed_over[u], late=upload in submission.cut_off)
         if u in passed_over
         else f"The file that was graded has no finished function, and {u.name} {refused[u]}."
         for u in doubtful

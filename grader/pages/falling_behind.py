@@ -53,7 +53,7 @@ def showing_of(record: Record) -> Showing:
         earned, out_of = sum(a.score or 0 for a in marked), sum(a.points for a in marked)
     if earned is None or not out_of:
         return Showing("no mark")
-    statuses = {answer.mark.status for answer in record.answers.values() if answer.mark}
+    statuses = {mark.status for mark in record.marks.values()}
     is_blank = not earned and statuses == {Status.NOT_ATTEMPTED}
     share = round(earned / out_of, 6)
     return Showing("blank" if is_blank else f"{int(round(100 * share, 4))}%", share)

@@ -1,6 +1,5 @@
 """A page for each student, and zips of them under the names that platforms match on."""
 
-import contextlib
 import io
 import zipfile
 from collections import defaultdict
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from grader.course.outputs import require_ours
 from grader.course.records import MarkSheet, Record
+from grader.course.student_files import page_path, remove_empty_folders
 from grader.pages.rendering import is_our_page, render
 from grader.platforms import PLATFORMS, platform_of
 from grader.writing import write_whole
@@ -33,11 +33,6 @@ def page(sheet: MarkSheet, record: Record) -> bytes:
 def mark_to_show(record: Record) -> float | None:
     """A student is not told a mark that a late penalty may yet lower."""
     return None if record.awaits_time else record.final_mark()
-
-
-def page_path(sheet: MarkSheet, folder: str) -> Path:
-    """Where nbgrader keeps feedback."""
-    return sheet.course.folder / f"feedback/{folder}/{sheet.lab}/{sheet.outline.stem}.html"
 
 
 def zip_path(sheet: MarkSheet, platform: str) -> Path:
@@ -106,7 +101,5 @@ def discard(sheet: MarkSheet, folders: Collection[str]) -> list[Path]:
     for path in removed:
         path.unlink()
     for folder in folders:
-        with contextlib.suppress(OSError):  # something else is in it
-            for empty in page_path(sheet, folder).parents[:2]:
-                empty.rmdir()
+        remove_empty_folders(sheet, "feedback", folder)
     return removed

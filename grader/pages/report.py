@@ -124,9 +124,8 @@ class Report:
 
 
 def script_of(record: Record) -> Script:
-    marks = {name: answer.mark for name, answer in record.answers.items() if answer.mark}
     digest = record.counted.attempt.file.digest if record.counted.attempt else ""
-    return Script(marks, record.counted.findings.written, digest)
+    return Script(record.marks, record.counted.findings.written, digest)
 
 
 def report_on(sheet: MarkSheet, lab: Lab, stragglers: list[Straggler]) -> Report:

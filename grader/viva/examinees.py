@@ -36,9 +36,8 @@ def examinees(sheet: MarkSheet) -> list[Examinee]:
     for record in sorted(sheet.records, key=lambda record: record.has_verdicts):
         owners = [person.student for person in class_list.owners[lab, record.student.id]]
         group = record.group or (record.student.label if len(owners) > 1 else "")
-        marks = {name: answer.mark for name, answer in record.answers.items() if answer.mark}
         for student in owners or [record.student]:
-            found[student] = Examinee(student, marks, group, why_no_code(record))
+            found[student] = Examinee(student, record.marks, group, why_no_code(record))
     return sorted(found.values(), key=lambda examinee: examinee.student.id)
 
 

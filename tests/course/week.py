@@ -18,8 +18,9 @@ import pytest
 
 from grader.cli import main
 from grader.course.creating import create_course
+from grader.course.deriving import mark_sheet
 from grader.course.folder import open_course
-from grader.course.publishing import read_marks
+from grader.course.gradebook import read_ledger
 
 KEPT = Path(__file__).parent / "format_1"
 LAB, FILE = "lab21", "lab21_tiny_sums.ipynb"
@@ -91,6 +92,11 @@ def worksheet(*rows):
 
 def text_of(page):
     return " ".join(html.unescape(re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", page)).split())
+
+
+def read_marks(course, lab):
+    """It lists no move, so the next command still does."""
+    return mark_sheet(course, read_ledger(course, lab))
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from benchmarks.synthetic import build_of, notebook, variant
 from grader.cli import app
 from grader.course.creating import create_course
-from grader.course.publishing import read_marks
+from tests.course.week import read_marks
 
 LAB = "lab00"
 
