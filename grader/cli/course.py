@@ -235,7 +235,7 @@ def time_in(course: "Course", text: str) -> datetime:
 @app.command()
 def history(lab: LabName, student: StudentName, course: CourseFolder = Path()) -> None:
     """Tell how a student's mark came about: each file, grading and decision, with its time."""
-    from grader.cli.runs import print_history
+    from grader.cli.history_report import print_history
     from grader.course.folder import open_course
     from grader.course.history import history as history_of
 

@@ -84,7 +84,8 @@ def export_lab(
     column: str | None,
     out_of: float | None,
 ) -> int:
-    from grader.cli.runs import current_marks, print_export
+    from grader.cli.export_reports import print_export
+    from grader.cli.telling import current_marks
     from grader.course import worksheets
     from grader.course.outputs import write_export
     from grader.course.term_listing import note_export
@@ -121,8 +122,8 @@ def export_term(
     total_column: str | None,
     out_of: float | None,
 ) -> int:
-    from grader.cli.runs import about_moves, say
-    from grader.cli.term_reports import print_term_export
+    from grader.cli.export_reports import print_term_export
+    from grader.cli.telling import about_moves, say
     from grader.course.outputs import write_export
     from grader.course.term_listing import note_export, publish_term, take_totals
     from grader.exports.whole_term import plain_term, term_into_roster

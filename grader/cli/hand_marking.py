@@ -44,7 +44,7 @@ def mark(
 
 
 def hand_out(course: "Course", lab: str, markers: list[str]) -> None:
-    from grader.cli.runs import current_marks, say
+    from grader.cli.telling import current_marks, say
     from grader.hand_marking.marking_page import marker_names, workloads, write_marking_pages
     from grader.hand_marking.piles import how_to_give_points
     from grader.pages.lab_text import lab_of, model_answers
@@ -72,7 +72,7 @@ def hand_out(course: "Course", lab: str, markers: list[str]) -> None:
 
 def record_marks(course: "Course", lab: str, files: list[Path], *, replace: bool) -> int:
     """Returns the exit status."""
-    from grader.cli.runs import about_moves, say
+    from grader.cli.telling import about_moves, say
     from grader.hand_marking.merging import merge_files
     from grader.hand_marking.piles import waiting_for
 

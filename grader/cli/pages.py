@@ -12,7 +12,7 @@ app = typer.Typer()
 @app.command()
 def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
     """Write a page for each student, and a zip of them where the platform takes one."""
-    from grader.cli.runs import current_marks, say
+    from grader.cli.telling import current_marks, say
     from grader.course.folder import open_course
     from grader.course.student_files import page_path
     from grader.pages.feedback import upload_names, write_feedback, zip_path
@@ -45,7 +45,7 @@ def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
 @app.command()
 def report(lab: LabName, course: CourseFolder = Path()) -> None:
     """Write a page for the class: what to reteach, the marks, who is behind, and similar work."""
-    from grader.cli.runs import current_marks
+    from grader.cli.telling import current_marks
     from grader.course.folder import open_course
     from grader.course.outputs import require_ours
     from grader.pages.falling_behind import stragglers

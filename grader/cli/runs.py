@@ -2,47 +2,27 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.cli.marks import print_concerns, print_results
+from grader.cli.telling import about_lateness, about_moves, say
 from grader.course.clashes import clashes
-from grader.course.folder import Course
-from grader.course.moves import Move, shown
-from grader.course.publishing import Standing, require_work, standing_of
-from grader.course.records import MarkSheet, Record
-from grader.errors import printable, warn
+from grader.course.moves import shown
+from grader.course.publishing import Standing
+from grader.course.records import Record
+from grader.errors import warn
 from grader.intake.uploads import Upload
 from grader.marking.results import Result
 from grader.platforms import platform_of
-from grader.text import number, spelled
+from grader.text import spelled
 
 if TYPE_CHECKING:
-    from grader.course.history import MarkHistory
     from grader.course.releasing import Released
     from grader.course.runs import RunSummary
-    from grader.exports.export import Export
-
-
-def say(*lines: str, aside: bool = False) -> None:
-    for line in filter(None, lines):
-        print(printable(line), file=sys.stderr if aside else sys.stdout)
-
-
-def about_moves(moves: Iterable[Move], heading: str = "Marks that changed:") -> list[str]:
-    lines = [f"  {move}" for move in moves]
-    return [heading, *lines] if lines else []
-
-
-def current_marks(course: Course, lab: str, *, for_nbgrader_too: bool = False) -> Standing:
-    """For a command that only reads: course.toml or formgrader may have moved some."""
-    standing = standing_of(course, lab, for_nbgrader_too=for_nbgrader_too)
-    say(*about_moves(standing.moves, "Marks that changed since the last command:"))
-    require_work(standing.sheet)
-    return standing
 
 
 def print_release(released: "Released") -> None:
@@ -124,29 +104,6 @@ def remarks(summary: "RunSummary") -> Iterator[str]:
         )
 
 
-def about_lateness(sheet: MarkSheet) -> Iterator[str]:
-    if penalised := [r.student.label for r in sheet.records if r.penalty]:
-        yield f"With a late penalty ({len(penalised)}): {', '.join(penalised)}"
-    if slipped := [f"{r.student.label} {n}" for r in sheet.records if (n := r.lateness.slip_days)]:
-        yield f"Slip days used ({len(slipped)}): {', '.join(slipped)}"
-    if waiting := [r.student.platform for r in sheet.records if r.awaits_time]:
-        yield (
-            f"{len(waiting)} have no time of submission yet, so nothing was deducted. "
-            f"`grader grade {sheet.lab} --roster FILE` reads it from "
-            f"{platform_of(waiting[0]).title}'s worksheet."
-        )
-    untimed = [
-        r for r in sheet.records if r.attempts and r.lateness.due and not r.lateness.submitted
-    ]
-    untimed = [
-        r for r in untimed if not (r.awaits_time or platform_of(r.student.platform).marks_late)
-    ]
-    if untimed and sheet.has_late_policy:
-        yield f"{len(untimed)} have no time of submission, so nothing was deducted."
-    if sheet.unclaimed:
-        yield f"With an extension, but no work under that ID: {', '.join(sheet.unclaimed)}"
-
-
 def print_withdrawal(summary: "RunSummary", *, discarded: bool) -> None:
     from grader.course.withdrawals import withdrawals
 
@@ -182,54 +139,3 @@ def print_change(standing: Standing, student: str, *, overridden: bool = False) 
         "Other marks that changed since the last command:" if records else "Marks that changed:"
     )
     say(*about_moves(moves.values(), heading))
-
-
-def print_export(export: "Export", out: Path) -> int:
-    """Returns the exit status. A student who handed in nothing is listed, but is no fault."""
-    say(f"Wrote {export.filled} marks to {out}.", *export.notes, *about_lateness(export.sheet))
-    if export.missing:
-        say(f"No submission, so left as they were ({len(export.missing)}):")
-        say(*(f"  {student}" for student in export.missing))
-    concerns = export.sheet.concerns
-    print_concerns(dict.fromkeys(export.problems + concerns))
-    return int(bool(export.problems or concerns))
-
-
-def print_history(history: "MarkHistory") -> None:
-    say(history.student.label, *(f"  {spelled(time)}  {event}" for time, event in history.events))
-    say(
-        *(
-            f"\n{student.label} is excused, so no total counts this lab."
-            for student in history.excused
-        )
-    )
-    if not (record := history.record):
-        say("\nNo work of theirs counts.")
-        return
-    say("\nAs it stands, with today's course.toml:", *(f"  {line}" for line in sum_of(record)))
-    print_concerns((record.student.label, concern) for concern in record.concerns)
-
-
-def sum_of(record: Record) -> Iterator[str]:
-    late = record.lateness
-    if record.group:
-        yield f"It is the work of {record.group}: {', '.join(s.label for s in record.credited)}."
-    yield from (f"{other.student.label}'s file does not count." for other in record.superseded)
-    if record.has_no_file:
-        yield f"Final mark: {shown(record.final_mark(), record.max_score)}, given with no file"
-        return
-    yield f"{record.file_name or 'No file'} counts ({record.status.replace('_', ' ')})."
-    yield from (f"{other.attempt.file.name} {other.reason}." for other in record.passed_over)
-    for answer in record.answers.values():
-        remarks = [answer.mark.status.replace("_", " ")] if answer.mark else []
-        remarks += ["marked by hand"] * bool(answer.by_hand.mark)
-        remarks += ["with extra credit"] * bool(answer.by_hand.extra)
-        yield "  ".join([f"{answer.name}: {shown(answer.score, answer.points)}", *remarks])
-    if late.due:
-        handed_in = spelled(late.submitted) if late.submitted else "at a time that is not known"
-        yield f"Due {spelled(late.due)}, and handed in {handed_in}."
-    yield from filter(None, [late.allowances])
-    if record.penalty:
-        yield f"Late penalty: {number(record.penalty)}, for {late.days} days begun."
-    overridden = ", by an override" * bool(record.override.mark)
-    yield f"Final mark: {shown(record.final_mark(), record.max_score)}{overridden}"

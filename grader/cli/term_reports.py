@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
-from grader.cli.marks import by_concern, print_concerns
-from grader.cli.runs import about_lateness, say
+from grader.cli.marks import by_concern
 from grader.cli.tables import print_table
+from grader.cli.telling import say
 from grader.course.lab_grades import LabGrade, WorkState
 from grader.course.moves import shown
 from grader.course.status import LabStatus, TermStatus
 from grader.course.term import Term, Transcript
-from grader.exports.whole_term import TermExport
 from grader.text import number, plural, spelled
 
 MOST = 10  # names or moves in a list of `status`
@@ -133,41 +131,3 @@ def remarks_on(grade: LabGrade, transcript: Transcript) -> Iterator[str]:
         yield f"{number(record.penalty)} off for {plural(record.lateness.days, 'day')} late"
     if record.override.mark:
         yield "overridden"
-
-
-def print_term_export(term: Term, export: TermExport, out: Path) -> int:
-    """Returns the exit status."""
-    totals = "" if export.totals is None else f", and {plural(export.totals, 'total')},"
-    if export.labs:
-        marks = sum(its.filled for its in export.labs.values())
-        say(
-            f"Wrote {plural(marks, 'mark')} for {plural(len(export.labs), 'lab')}{totals} to {out}."
-        )
-    else:
-        say(f"Wrote {plural(len(term.transcripts), 'student')}{totals} to {out}.")
-    say(*export.notes)
-    problems = list(export.problems)
-    for lab, sheet in term.sheets.items():
-        its = export.labs.get(lab)
-        say(*(f"{lab}: {line}" for line in about_lab(term, export, lab)))
-        found = [*(its.problems if its else ()), *sheet.concerns]
-        problems += [(who, f"{lab}: {what}") for who, what in found]
-    if export.totals is not None:
-        problems += [("No totals", blocker) for blocker in term.blockers]
-    if export.totals is not None or term.course.settings.spans_labs:
-        problems += term.strangers
-    print_concerns(dict.fromkeys(problems))
-    return int(bool(problems))
-
-
-def about_lab(term: Term, export: TermExport, lab: str) -> Iterator[str]:
-    states = [(t.person.student.label, t.grades[lab].state) for t in term.transcripts]
-    missing, treated = [who for who, state in states if state == WorkState.MISSING], "missing"
-    if its := export.labs.get(lab):
-        yield from its.notes
-        missing, treated = its.missing, "no submission, so left as they were"
-    if missing:
-        yield f"{treated} ({len(missing)}): {', '.join(missing)}"
-    if export.totals is not None and (count := sum(s == WorkState.NOT_DUE for _, s in states)):
-        yield f"not due yet for {count}, so left out of their totals."
-    yield from about_lateness(term.sheets[lab])

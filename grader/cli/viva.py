@@ -33,7 +33,7 @@ def viva(
 ) -> None:
     """Write a sheet for each student to work through face to face, and a separate key."""
     from grader.cli.marks import with_progress
-    from grader.cli.runs import current_marks, say
+    from grader.cli.telling import current_marks, say
     from grader.course.folder import open_course
     from grader.marking.workers import WorkerOptions
     from grader.text import plural
@@ -46,14 +46,14 @@ def viva(
     printout = Printout(opened, lab, room, sitting)
     printout.require_free()
     settings = WorkerOptions(sandboxed=not no_sandbox)
-    examiner = sheet_maker_for(opened, lab, exercise or [], sitting, settings)
-    made = sheets_for(examiner, everyone, jobs)
+    maker = sheet_maker_for(opened, lab, exercise or [], sitting, settings)
+    made = sheets_for(maker, everyone, jobs)
     sheets = list(with_progress(made, len(everyone), "Tracing"))
-    printout.write(examiner, sheets)
+    printout.write(maker, sheets)
     say(
         f"Wrote {plural(len(sheets), 'sheet')}, to print from a browser: {printout.path('sheets')}",
         f"The key, which is not for students: {printout.path('key')}",
-        *about_topics(examiner.topics),
+        *about_topics(maker.topics),
         *([] if room else about_sheets(sheets)),
     )
     if blank := [s.examinee.student.label for s in sheets if not (s.traced or s.puzzle)]:

@@ -11,7 +11,7 @@ from grader.course.ledger import Ledger
 from grader.errors import GraderError
 from grader.labs.content import BUNDLED, Content
 from grader.marking.exam import Exam, load_exam
-from grader.marking.grading import WorkerOptions
+from grader.marking.workers import WorkerOptions
 from grader.runtime.fetching import DataError
 
 
@@ -33,24 +33,24 @@ def losses(
     ledger: Ledger,
     exam: Exam,
     results: Sequence[GradingResult],
-    settings: WorkerOptions,
+    workers: WorkerOptions,
 ) -> dict[str, list[str]]:
     """By student, the functions that earn less than on the handout, and have not until now."""
     suspects = [
         (result, names) for result in results if (names := newly_short(ledger, exam, result))
     ]
-    before = on_the_handout(course, ledger, exam, [result for result, _ in suspects], settings)
+    before = on_the_handout(course, ledger, exam, [result for result, _ in suspects], workers)
     found = {}
     for (result, names), old in zip(suspects, before, strict=True):
         new = shares(result.findings)
         # A function that the handout did not ask for is lost too.
         if old and (lost := [n for n in names if (old.get(n, 1) or 0) > (new.get(n) or 0)]):
-            found[result.job.student] = lost
+            found[result.request.student] = lost
     return found
 
 
 def on_record(ledger: Ledger, result: GradingResult) -> Mapping[str, float | None]:
-    every = ledger.about(result.job.student, Grading)
+    every = ledger.about(result.request.student, Grading)
     same = [grading for grading in every if grading.counted == result.grading.counted]
     return shares(ledger.findings(same[-1].findings)) if same else {}
 
@@ -68,7 +68,7 @@ def on_the_handout(
     ledger: Ledger,
     exam: Exam,
     results: Sequence[GradingResult],
-    settings: WorkerOptions,
+    workers: WorkerOptions,
 ) -> Iterator[Mapping[str, float | None]]:
     """Where the handout's sources are in doubt, the marks on record speak for it."""
     if not (results and (outline := ledger.outline) and (handout := outline.handout)):
@@ -81,6 +81,6 @@ def on_the_handout(
     except (GraderError, DataError):
         handed_out, in_doubt = exam, True
     if replace(handed_out, key="") != replace(exam, key=""):  # or else the edit was elsewhere
-        again = list(graded(course, handed_out, [r.job for r in results], settings))
+        again = list(graded(course, handed_out, [r.request for r in results], workers))
     for result, old in zip(results, again, strict=True):
         yield {**shares(old.findings), **(on_record(ledger, result) if in_doubt else {})}

@@ -18,8 +18,9 @@ from grader.errors import GraderError
 from grader.intake.submissions import Submission
 from grader.intake.uploads import Unreadable, Upload, refusal
 from grader.marking.exam import Exam
-from grader.marking.grading import WorkerOptions, grade
+from grader.marking.grading import grade
 from grader.marking.results import FileStatus, Result
+from grader.marking.workers import WorkerOptions
 from grader.runtime.verdicts import Status
 
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]
@@ -43,12 +44,12 @@ class GradingRequest:
 
 @dataclass(frozen=True)
 class GradingResult:
-    job: GradingRequest
+    request: GradingRequest
     grading: Grading
     findings: Findings
 
 
-def jobs_for(
+def requests_for(
     course: Course, ledger: Ledger, everyone: Mapping[str, HandedIn]
 ) -> Iterator[GradingRequest]:
     """An attempt that is past a cut-off is marked too, since the deadline may yet move."""
@@ -67,10 +68,10 @@ def jobs_for(
         yield GradingRequest(id, chosen, tuple(filter(deadlines[id].cuts_off, chosen)))
 
 
-def is_settled(job: GradingRequest, ledger: Ledger, exam: Exam, settings: WorkerOptions) -> bool:
+def is_settled(request: GradingRequest, ledger: Ledger, exam: Exam, workers: WorkerOptions) -> bool:
     """Whether grading it again could only give the same."""
-    grading = job.latest(ledger)
-    if not grading or (grading.key, grading.sandboxed) != (exam.key, settings.sandboxed):
+    grading = request.latest(ledger)
+    if not grading or (grading.key, grading.sandboxed) != (exam.key, workers.sandboxed):
         return False
     marking = ledger.findings(grading.findings).marking
     unsure = any(m.concern or m.share is None or m.status == Status.TIMEOUT for m in marking.marks)
@@ -84,48 +85,50 @@ def upload_of(course: Course, attempt: Attempt) -> Upload:
     return Upload((file.path,), attempt.dated, partial((course.folder / file.kept).read_bytes))
 
 
-def submission_of(job: GradingRequest, by_digest: Mapping[str, Upload]) -> Submission:
-    in_time = digests([attempt for attempt in job.attempts if attempt not in job.cut_off])
+def submission_of(request: GradingRequest, by_digest: Mapping[str, Upload]) -> Submission:
+    in_time = digests([attempt for attempt in request.attempts if attempt not in request.cut_off])
     late = tuple(
         upload for digest, upload in by_digest.items() if in_time and digest not in in_time
     )
-    return Submission(job.student, tuple(by_digest.values()), cut_off=late)
+    return Submission(request.student, tuple(by_digest.values()), cut_off=late)
 
 
 def graded(
     course: Course,
     exam: Exam,
-    jobs: Sequence[GradingRequest],
-    settings: WorkerOptions,
+    requests: Sequence[GradingRequest],
+    workers: WorkerOptions,
     progress: Progress = quietly,
 ) -> Iterator[GradingResult]:
-    if not jobs:
+    if not requests:
         return
-    for job in jobs:
-        for file in (attempt.file for attempt in job.attempts if attempt.file.kept):
+    for request in requests:
+        for file in (attempt.file for attempt in request.attempts if attempt.file.kept):
             if not (course.folder / file.kept).is_file():
                 raise GraderError(
                     f"{course.folder / file.kept}, the copy of {file.path}, is missing. No mark "
                     "was changed. Restore it from a backup, or grade that download again."
                 )
-    uploads = [{a.file.digest: upload_of(course, a) for a in job.attempts} for job in jobs]
-    work = list(map(submission_of, jobs, uploads))
-    results = progress(grade(exam, work, settings), len(work))
-    for result, job, by_digest in zip(results, jobs, uploads, strict=True):
+    uploads = [
+        {a.file.digest: upload_of(course, a) for a in request.attempts} for request in requests
+    ]
+    work = list(map(submission_of, requests, uploads))
+    results = progress(grade(exam, work, workers), len(work))
+    for result, request, by_digest in zip(results, requests, uploads, strict=True):
         considered, findings = tuple(by_digest), Findings(result.marking, dict(result.written))
         place = list(by_digest.values()).index(result.upload)
         ahead = {digest: by_digest[digest] for digest in considered[:place]}
         grading = Grading(
-            student=job.student,
+            student=request.student,
             considered=considered,
             counted=considered[place],
             findings=digest_of(as_json(findings)),
             key=exam.key,
             passed_over={d: result.passed_over.get(u, "is not this lab") for d, u in ahead.items()},
             damaged=tuple(digest for digest, upload in ahead.items() if is_damaged(upload)),
-            sandboxed=settings.sandboxed,
+            sandboxed=workers.sandboxed,
         )
-        yield GradingResult(job, grading, findings)
+        yield GradingResult(request, grading, findings)
 
 
 def is_damaged(upload: Upload) -> bool:

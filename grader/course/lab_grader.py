@@ -13,19 +13,26 @@ from grader.course.edits import losses, unaccepted_edit
 from grader.course.facts import Fact
 from grader.course.folder import Course
 from grader.course.gradebook import opened
-from grader.course.grading import GradingRequest, GradingResult, Progress, graded, jobs_for, quietly
+from grader.course.grading import (
+    GradingRequest,
+    GradingResult,
+    Progress,
+    graded,
+    quietly,
+    requests_for,
+)
 from grader.course.ledger import Ledger
 from grader.course.publishing import Standing, publish
 from grader.course.registering import Registration
 from grader.errors import GraderError
 from grader.labs.content import BUNDLED, Content
 from grader.marking.exam import Exam, load_exam
-from grader.marking.grading import WorkerOptions
+from grader.marking.workers import WorkerOptions
 
 
 @dataclass(frozen=True)
 class Options:
-    settings: WorkerOptions = field(default_factory=WorkerOptions)
+    workers: WorkerOptions = field(default_factory=WorkerOptions)
     accept_edits: bool = False
     progress: Progress = quietly
 
@@ -70,20 +77,20 @@ class LabGrader:
     def settle(self, facts: Sequence[Fact], students: Collection[str]) -> Standing:
         """Record the facts, with a grading of any file that they bring to count."""
         ledger = self.ledger.plus(facts)
-        jobs = jobs_for(self.course, ledger, handed_in(ledger, students))
-        due = [job for job in jobs if not job.latest(ledger)]
+        requests = requests_for(self.course, ledger, handed_in(ledger, students))
+        due = [request for request in requests if not request.latest(ledger)]
         return self.mark_and_record(facts, due, self.registration if due else None, {})
 
     def mark_and_record(
         self,
         facts: Sequence[Fact],
-        jobs: Sequence[GradingRequest],
+        requests: Sequence[GradingRequest],
         made: Registration | None,
         folders: Mapping[str, str],
     ) -> Standing:
         course, ledger, lab = self.course, self.ledger, self.ledger.lab
-        results, accepted = self.marked(jobs) if jobs else ([], [])
-        news = [r for r in results if r.grading != r.job.latest(ledger)]
+        results, accepted = self.marked(requests) if requests else ([], [])
+        news = [r for r in results if r.grading != r.request.latest(ledger)]
         with opened(course) as db:
             if made:
                 registering.record(db, lab, made)
@@ -95,16 +102,16 @@ class LabGrader:
                 registering.write_source(course, ledger, made)
         return standing
 
-    def marked(self, jobs: Sequence[GradingRequest]) -> tuple[list[GradingResult], list[Fact]]:
+    def marked(self, requests: Sequence[GradingRequest]) -> tuple[list[GradingResult], list[Fact]]:
         course, ledger, options = self.course, self.ledger, self.options
-        hidden = (course.folder, *options.settings.hidden)
-        settings = replace(options.settings, cache=course.cache / ledger.lab, hidden=hidden)
-        results = list(graded(course, self.exam, jobs, settings, options.progress))
+        hidden = (course.folder, *options.workers.hidden)
+        workers = replace(options.workers, cache=course.cache / ledger.lab, hidden=hidden)
+        results = list(graded(course, self.exam, requests, workers, options.progress))
         if not (edit := unaccepted_edit(course, ledger)):
             return results, []
         if options.accept_edits:
             return results, [edit]
-        if lost := losses(course, ledger, self.exam, results, settings):
+        if lost := losses(course, ledger, self.exam, results, workers):
             lines = "".join(f"\n  {id}: {', '.join(names)}" for id, names in lost.items())
             raise GraderError(
                 f"Students hold another version of {ledger.lab}, and these answers earn more on "

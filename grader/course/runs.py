@@ -16,7 +16,7 @@ from grader.course.deriving import mark_sheet, nothing_graded
 from grader.course.facts import Delivery, Extension, Fact, Regrade, SubmissionTime, Worksheet
 from grader.course.folder import Course
 from grader.course.gradebook import create_gradebook, explained, opened, read_ledger
-from grader.course.grading import GradingRequest, is_settled, jobs_for
+from grader.course.grading import GradingRequest, is_settled, requests_for
 from grader.course.lab_grader import LabGrader, Options
 from grader.course.ledger import Ledger
 from grader.course.locking import alone_in
@@ -63,7 +63,7 @@ def grade(
     """With no paths and no roster, everyone's kept files are graded again."""
     if student is not None and not paths:
         raise UsageError("--student says whose a file is, so give the file too.")
-    options = replace(options, settings=replace(options.settings, hidden=tuple(paths)))
+    options = replace(options, workers=replace(options.workers, hidden=tuple(paths)))
     with alone_in(course), explained(course):
         before = read_ledger(course, lab)
         if not paths and not before.deliveries:
@@ -87,13 +87,13 @@ def grade(
         ledger, ids = ledger.plus(facts), students_in(intake.deliveries)
         everyone = handed_in(ledger, None if regrade or roster else ids)
 
-        def is_due(job: GradingRequest) -> bool:
-            if job.student in ids:
-                return not is_settled(job, ledger, exam, options.settings)
-            return regrade or not job.latest(ledger)
+        def is_due(request: GradingRequest) -> bool:
+            if request.student in ids:
+                return not is_settled(request, ledger, exam, options.workers)
+            return regrade or not request.latest(ledger)
 
-        jobs = list(filter(is_due, jobs_for(course, ledger, everyone)))
-        standing = lab_grader.mark_and_record(facts, jobs, made, intake.folders)
+        requests = list(filter(is_due, requests_for(course, ledger, everyone)))
+        standing = lab_grader.mark_and_record(facts, requests, made, intake.folders)
     outdated = standing.sheet.graded_other_than_with(exam.key)
     return RunSummary(standing, ids or everyone.keys(), intake.deliveries, problems, outdated)
 

@@ -57,8 +57,8 @@ def exercises_to_ask(lab: Lab, graded: Sequence[str], only: Sequence[str]) -> li
 
 
 def sheets_for(
-    examiner: SheetMaker, examinees: Sequence[Examinee], jobs: int | None
+    maker: SheetMaker, examinees: Sequence[Examinee], jobs: int | None
 ) -> Iterator[Sheet]:
     """In their order. Threads are enough: the work is done in the sandbox's processes."""
     with ThreadPoolExecutor(jobs or cores()) as executor:
-        yield from executor.map(examiner.sheet, examinees)
+        yield from executor.map(maker.sheet, examinees)

@@ -28,15 +28,15 @@ class Printout:
         for ending in "sheets", "key":
             require_ours(self.path(ending), is_our_page)
 
-    def write(self, examiner: SheetMaker, sheets: Sequence[Sheet]) -> None:
+    def write(self, maker: SheetMaker, sheets: Sequence[Sheet]) -> None:
         self.require_free()
         shared = {
             "course": self.course.title,
-            "title": examiner.calls.exam.title,
+            "title": maker.calls.exam.title,
             "room": self.room,
             "columns": COLUMNS,
             "sheets": sheets,
         }
-        key = render("viva_key.html", **shared, topics={t.name: t for t in examiner.topics})
+        key = render("viva_key.html", **shared, topics={t.name: t for t in maker.topics})
         write_whole(self.path("sheets"), render("viva_sheets.html", **shared))
         write_whole(self.path("key"), key)

@@ -16,7 +16,9 @@ from grader.build.notebooks import Build
 from grader.course.contents import content_to_grade
 from grader.course.creating import create_course
 from grader.course.folder import open_course
-from grader.course.own_data import corpus, documents, prepare_data
+from grader.course.own_data import prepare_data
+from grader.course.own_text import corpus
+from grader.course.own_topics import documents
 from grader.course.releasing import release
 from grader.course.settings import OwnTable
 from grader.errors import UsageError
