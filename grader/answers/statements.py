@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from grader.intake.uploads import Unreadable
@@ -236,18 +236,14 @@ def described(node: ast.stmt, lines: list[str]) -> Statement:
     )
 
 
-@cache
-def fields_of(kind: type[ast.AST]) -> tuple[str, ...]:
-    """Whether a name is read or written follows from its place, and is a third of all nodes."""
-    return tuple(field for field in kind._fields if field != "ctx")
-
-
 def flattened(nodes: list[ast.AST]) -> tuple[list[ast.AST], str]:
     """The telling nodes under these, and a digest of all. `ast.dump` would run out of stack."""
     nodes, outline = list(nodes), list[object]()
     for node in nodes:
         outline.append(type(node).__name__)
-        for field in fields_of(type(node)):
+        for field in node._fields:
+            if field == "ctx":  # a third of all nodes, and it follows from where the name stands
+                continue
             if isinstance(value := getattr(node, field, None), ast.AST):
                 nodes.append(value)
             elif isinstance(value, list):

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 from typing import NamedTuple
 
@@ -63,7 +62,7 @@ class Copies:
 
     def state_of(self, copy: Copy) -> str:
         """A program can set a file's date back, but not its `ctime`."""
-        status = os.stat(f"{self.folder}/{copy.path}")
+        status = (self.folder / copy.path).stat()
         return f"{copy.digest} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
     def is_untouched(self, copy: Copy) -> bool:

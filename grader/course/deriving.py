@@ -36,8 +36,7 @@ def mark_sheet(course: Course, ledger: Ledger, only: Collection[str] | None = No
     """`only` are the senders who matter: the others may be left out."""
     if allowances := allowances_before(course, ledger):
         return spend_on(ledger, allowances)
-    work = handed_in(ledger, only)
-    return lab_sheet(course, ledger, work, deadlines_of(course, ledger, work, None))
+    return lab_sheet(course, ledger, handed_in(ledger, only))
 
 
 def allowances_before(course: Course, ledger: Ledger) -> Allowances | None:
@@ -76,8 +75,7 @@ def spend_on(ledger: Ledger, allowances: Allowances, *, only_late: bool = False)
             for id, its in work.items()
             if not usual.due or any(usual.days_late(a.receipt.submitted) for a in its.attempts)
         }
-    deadlines = deadlines_of(course, ledger, work, allowances)
-    sheet = with_groups(lab_sheet(course, ledger, work, deadlines), class_list)
+    sheet = with_groups(lab_sheet(course, ledger, work, allowances), class_list)
     allowances.spend(sheet)
     # An extension under another ID than the work's has been applied, or replaced.
     marked = {person for id in work for person in class_list.owners[ledger.lab, id]}
@@ -89,12 +87,16 @@ def spend_on(ledger: Ledger, allowances: Allowances, *, only_late: bool = False)
 
 
 def lab_sheet(
-    course: Course, ledger: Ledger, work: Mapping[str, HandedIn], deadlines: Mapping[str, Deadline]
+    course: Course,
+    ledger: Ledger,
+    work: Mapping[str, HandedIn],
+    allowances: Allowances | None = None,
 ) -> MarkSheet:
     """One lab by itself."""
     if not (outline := ledger.outline):
         raise nothing_graded(ledger.lab)
     sheet = MarkSheet(course, ledger.lab, outline, points_of(course, ledger.lab, outline), ())
+    deadlines = deadlines_of(course, ledger, work, allowances)
     of_groups = platforms_of_groups(ledger, work)
     records = (
         record_of(sheet, ledger, its, deadlines[id], its.student.platform in of_groups)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -60,7 +60,8 @@ def parsed(kind: type[Stored], text: str, where: str) -> Stored:
     return found
 
 
-parsed_once = lru_cache(maxsize=200_000)(parsed)  # a command loads the ledger again as it ends
+# A command loads the ledger again as it ends.
+parsed_once: Callable[[type, str, str], Any] = lru_cache(maxsize=200_000)(parsed)
 
 
 def load(db: Db, course: Course, lab: str) -> Ledger:
@@ -89,7 +90,8 @@ def load_alone(db: Db, lab: str) -> Ledger:
 
     def findings(digest: str) -> Findings:
         where = f"the row {digest} of grader_findings"
-        return cast(Findings, parsed_once(Findings, texts.get(digest, ""), where))
+        found: Findings = parsed_once(Findings, texts.get(digest, ""), where)
+        return found
 
     folders = dict(db.execute("SELECT student, folder FROM grader_folder"))
     return Ledger(lab, tuple(facts), findings, folders)
