@@ -1,5 +1,6 @@
 """The `grader` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import atexit
 import gc
 import io
 import sys
@@ -59,6 +60,7 @@ def options(
 
 def main() -> None:
     gc.set_threshold(50_000)  # a command is brief, and most of what it makes lasts to its end
+    atexit.register(gc.freeze)  # or Python takes all of that apart before it exits
     # jsonschema, which nbformat imports, spends a second on this optional grammar of addresses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding

@@ -111,20 +111,27 @@ def is_repeat(old: Attempt, new: Attempt) -> bool:
 def seen_again(old: Attempt, new: Attempt, known: list[Attempt]) -> Attempt:
     """A platform may have dropped its mark of lateness since, as after an extension there."""
     submitted = old.receipt.submitted or new.receipt.submitted
-    receipt = replace(new.receipt if new.receipt.prefix else old.receipt, submitted=submitted)
+    receipt = new.receipt if new.receipt.prefix else old.receipt
+    if receipt.submitted != submitted:
+        receipt = replace(receipt, submitted=submitted)
     # A later date means that the student went back to it, unless it only dates a new download.
-    latest = next(latest_first(attempt for attempt in known if not attempt.by_hand), None)
     dated_by_platform = new.file.receipt.serial or old.file.receipt.submitted
-    replaced = old is latest and any(attempt.by_hand for attempt in known)
-    went_back = new.by_hand or not (dated_by_platform or replaced)
-    return replace(
-        old,
+    went_back = new.by_hand or not (dated_by_platform or was_replaced(old, known))
+    return Attempt(
         file=new.file,
         receipt=receipt,
         dated=max(old.dated, new.dated) if went_back else old.dated,
         deliveries=(*old.deliveries, *new.deliveries),
+        received=old.received,
+        by_hand=old.by_hand,
         stamped=old.stamped or new.stamped,
     )
+
+
+def was_replaced(old: Attempt, known: list[Attempt]) -> bool:
+    """Whether it is the latest from a download, and a file that came another way stands in."""
+    downloaded = [attempt for attempt in known if not attempt.by_hand]
+    return len(downloaded) < len(known) and old is next(latest_first(downloaded), None)
 
 
 def files_of(deliveries: Iterable[Delivery], student: str) -> list[File]:

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -35,7 +35,7 @@ class Upload:
     # Of the file as its zip holds it, which is quicker to get than the file; or else empty.
     packed_digest: Callable[[], str] = str
 
-    @property
+    @cached_property
     def name(self) -> str:
         return one_line(Path(self.parts[-1]).name)
 
