@@ -242,6 +242,8 @@ def flattened(nodes: list[ast.AST]) -> tuple[list[ast.AST], str]:
     for node in nodes:
         outline.append(type(node).__name__)
         for field in node._fields:
+            if field == "ctx":  # a third of all nodes, and it follows from where the name stands
+                continue
             if isinstance(value := getattr(node, field, None), ast.AST):
                 nodes.append(value)
             elif isinstance(value, list):

@@ -1,17 +1,16 @@
 """What formgrader shows of a student: their answers and the verdicts, and nothing else."""
 
-import contextlib
-import hashlib
 import html
 import json
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from grader.course.facts import Findings
 from grader.course.records import MarkSheet, Record
 from grader.course.store import as_json
+from grader.course.student_files import notebook_path, remove_empty_folders
 from grader.errors import warn
+from grader.labs.content import file_digest
 from grader.names import checkpoint_id
 from grader.writing import write_whole
 
@@ -55,10 +54,6 @@ def autograded(sheet: MarkSheet, findings: Findings) -> str:
     return as_json({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
 
 
-def notebook_path(sheet: MarkSheet, step: str, folder: str) -> Path:
-    return sheet.course.folder / f"{step}/{folder}/{sheet.lab}/{sheet.outline.stem}.ipynb"
-
-
 def date_of(sheet: MarkSheet, folder: str) -> str:
     try:
         return str(notebook_path(sheet, "autograded", folder).stat().st_mtime_ns)
@@ -82,19 +77,15 @@ def write_notebooks(sheet: MarkSheet, record: Record, ours: Collection[str]) -> 
     remove_submitted(sheet, record.folder, ours)
     if data:
         if path.exists():
-            aside = path.rename(path.with_name(f"{path.name}.{digest_of_file(path)[:8]}.kept"))
+            aside = path.rename(path.with_name(f"{path.name}.{file_digest(path)[:8]}.kept"))
             warn(f"{path} was not written by the grader. It is now {aside.name}.")
         write_whole(path, data)
-
-
-def digest_of_file(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def remove_submitted(sheet: MarkSheet, folder: str, ours: Collection[str]) -> None:
     notebook = notebook_path(sheet, "submitted", folder)
     for path in (notebook, notebook.with_suffix(".py")):
-        if path.exists() and digest_of_file(path) in ours:
+        if path.exists() and file_digest(path) in ours:
             path.unlink()
 
 
@@ -103,9 +94,7 @@ def remove_notebooks(sheet: MarkSheet, folder: str, ours: Collection[str]) -> No
     write_timestamp(sheet, folder, None)
     notebook_path(sheet, "autograded", folder).unlink(missing_ok=True)
     for step in ("submitted", "autograded"):
-        with contextlib.suppress(OSError):  # something else is in it
-            for empty in notebook_path(sheet, step, folder).parents[:2]:
-                empty.rmdir()
+        remove_empty_folders(sheet, step, folder)
 
 
 def write_timestamp(sheet: MarkSheet, folder: str, time: str | None) -> None:

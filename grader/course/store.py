@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -60,6 +60,10 @@ def parsed(kind: type[Stored], text: str, where: str) -> Stored:
     return found
 
 
+# A command loads the ledger again as it ends.
+parsed_once: Callable[[type, str, str], Any] = lru_cache(maxsize=200_000)(parsed)
+
+
 def load(db: Db, course: Course, lab: str) -> Ledger:
     """With the rest of the term, if its marks depend on that."""
     if not course.settings.spans_labs:
@@ -81,12 +85,13 @@ def load_alone(db: Db, lab: str) -> Ledger:
         where = f"row {id} of grader_fact, a {kind} of {lab},"
         if kind not in kinds:
             raise DamagedRow(f"{where} is damaged, or from a later grader")
-        facts.append(parsed(kinds[kind], text, where))
+        facts.append(parsed_once(kinds[kind], text, where))
     texts = dict(db.execute("SELECT digest, json FROM grader_findings WHERE lab = ?", (lab,)))
 
-    @cache
     def findings(digest: str) -> Findings:
-        return parsed(Findings, texts.get(digest, ""), f"the row {digest} of grader_findings")
+        where = f"the row {digest} of grader_findings"
+        found: Findings = parsed_once(Findings, texts.get(digest, ""), where)
+        return found
 
     folders = dict(db.execute("SELECT student, folder FROM grader_folder"))
     return Ledger(lab, tuple(facts), findings, folders)
