@@ -48,7 +48,7 @@ def chosen(
 
 @app.command()
 def new(
-    lab: Annotated[str, typer.Argument(metavar="LAB", help="Its name, such as lab07.")],
+    lab: Annotated[str, typer.Argument(metavar="LAB", help="Its name, such as lab20.")],
     like: Annotated[
         str | None, typer.Option("--from", metavar="LAB", help="Copy this lab, to edit it.")
     ] = None,

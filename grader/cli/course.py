@@ -89,7 +89,10 @@ def grade(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Record its groups, and Moodle's times of submission."),
+        typer.Option(
+            metavar="FILE",
+            help="Record its groups, students' other IDs, and Moodle's times of submission.",
+        ),
     ] = None,
     accept_edits: AcceptEdits = False,
     course: CourseFolder = Path(),

@@ -14,7 +14,8 @@ from grader.text import plural
 
 def print_export(export: Export, out: Path) -> int:
     """Returns the exit status. A student who handed in nothing is listed, but is no fault."""
-    say(f"Wrote {export.filled} marks to {out}.", *export.notes, *about_lateness(export.sheet))
+    wrote = f"Wrote {plural(export.filled, 'mark')} to {out}."
+    say(wrote, *export.notes, *about_lateness(export.sheet))
     if export.missing:
         say(f"No submission, so left as they were ({len(export.missing)}):")
         say(*(f"  {student}" for student in export.missing))

@@ -5,6 +5,7 @@ from pathlib import Path
 import typer
 
 from grader.cli.checking import CourseFolder, LabName
+from grader.text import spelled
 
 app = typer.Typer()
 
@@ -19,7 +20,7 @@ def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
     from grader.platforms import PLATFORMS
 
     sheet = current_marks(open_course(course), lab).sheet
-    write_feedback(sheet)
+    held_until = write_feedback(sheet)
     records, names = sheet.records, upload_names(sheet)
     example = page_path(sheet, records[0].folder)
     say(f"Wrote a page for each student ({len(records)}), such as {example}")
@@ -38,6 +39,8 @@ def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
         say(f"Not in a zip, since their files did not come from that platform: {rest}.")
     if waiting := sum(record.final_mark() is None for record in records):
         say(f'Pages that say "No mark yet": {waiting}. `grader report {lab}` shows why.')
+    if held_until:
+        say(f"Secret inputs are left out. To show them, run this after {spelled(held_until)}.")
     if untimed := sum(record.awaits_time for record in records):
         say(f"Totals held back, since the work may be late: {untimed}. Run `{with_roster}`.")
 

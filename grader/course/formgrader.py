@@ -12,10 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Grade, MissingEntry
-from nbgrader.server_extensions.formgrader.apihandlers import GradeHandler
+from nbgrader.server_extensions.formgrader.apihandlers import (
+    AssignHandler,
+    AutogradeHandler,
+    GradeHandler,
+)
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
-from sqlalchemy import text
+from sqlalchemy import inspect, text
 
 from grader.course import store
 from grader.course.deriving import mark_sheet
@@ -28,6 +32,8 @@ from grader.errors import GraderError
 Handler = Any  # nbgrader has no types
 Json = dict[str, Any]
 BOXES = ("manual_score", "extra_credit")
+NO_GENERATE = "Generate would replace the handout of {lab}. Run `grader release {lab}` instead."
+NO_AUTOGRADE = "Autograde would run students' code with no sandbox. Run `grader grade {lab}`."
 mirrored: dict[tuple[Path, str], object] = {}  # by course and lab: what was last shown of it
 on_screen: dict[str, str] = {}  # by submitted notebook: the file that its page was loaded with
 
@@ -38,6 +44,8 @@ def attach() -> None:
     SubmissionHandler.get = noting_the_file(SubmissionHandler.get)
     Grade.to_dict = with_what_was_sent(Grade.to_dict)
     GradeHandler.put = minding_old_pages(GradeHandler.put)
+    AssignHandler.post = refusing_labs(AssignHandler.post, NO_GENERATE)
+    AutogradeHandler.post = refusing_labs(AutogradeHandler.post, NO_AUTOGRADE)
 
 
 def course_of(handler: Handler) -> Course | None:
@@ -76,6 +84,26 @@ def in_step(prepare: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[
         refresh(handler)
 
     return prepared
+
+
+def is_our_lab(handler: Handler, assignment: str) -> bool:
+    """By the gradebook alone, so that a slip in course.toml does not change the answer."""
+    session = handler.gradebook.db
+    if not inspect(session.connection()).has_table("grader_fact"):
+        return False
+    query = text("SELECT 1 FROM grader_fact WHERE lab = :lab LIMIT 1")
+    return bool(session.execute(query, {"lab": assignment}).scalar())
+
+
+def refusing_labs(post: Callable[..., None], why: str) -> Callable[..., None]:
+    def posted(handler: Handler, assignment: str, *student: str) -> None:
+        if handler.current_user and is_our_lab(handler, assignment):
+            refusal = {"success": False, "error": why.format(lab=assignment), "log": ""}
+            handler.write(json.dumps(refusal))
+        else:
+            post(handler, assignment, *student)
+
+    return posted
 
 
 def file_shown(handler: Handler, notebook: Any) -> str:

@@ -113,7 +113,8 @@ def differences(old: Outline, new: Outline) -> Iterator[str]:
     yield from (f"{name} is gone" for name in before if name not in after)
     for name, points in new.functions.items():
         if old.functions.get(name, points) != points:
-            yield f"{name} has {points:g} points in the lab, and had {old.functions[name]:g}"
+            now = f"{points:g} point{'s' * (points != 1)}"
+            yield f"{name} has {now} in the lab, and had {old.functions[name]:g}"
     for name, text in new.questions.items():
         if old.questions.get(name, text) != text:
             yield f"{name} is worded differently"

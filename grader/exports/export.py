@@ -23,7 +23,8 @@ class Export:
         if self.out_of and not total:
             raise UsageError(f"{self.sheet.lab} carries no points, so it cannot be scaled.")
         if self.out_of and self.out_of != total:
-            self.notes.append(f"Marks were scaled from {total:g} points to {self.out_of:g}.")
+            points = f"{total:g} point{'s' * (total != 1)}"
+            self.notes.append(f"Marks were scaled from {points} to {self.out_of:g}.")
 
     def mark(self, record: Record) -> float | None:
         """The record's mark on the file's scale, counted or else listed."""

@@ -17,6 +17,10 @@ OF_FOLDERS = """
     class course students section week late extra more all in release source
     emailed emails regrade regrades resubmissions resubmitted appeals grading to grade mark
 """.split()
+OF_PARTS_OF_A_CLASS = """
+    section sec sect class cohort tutorial tut seminar recitation discussion session period stream
+    monday tuesday wednesday thursday friday saturday sunday morning afternoon evening late emailed
+""".split()
 COPY_OF = re.compile(r"(?i)^([ck][oó]pi[ae] \w+ )+")  # as Colab writes it in other languages
 
 
@@ -27,6 +31,14 @@ def is_generic(name: str, lab: str) -> bool:
 
 def is_generic_folder(name: str, lab: str) -> bool:
     return not name or is_made_of(name, lab, OF_FILES + OF_FOLDERS)
+
+
+def is_part_of_a_class(name: str, lab: str) -> bool:
+    """As `Section A` and `Tuesday 2pm` are. `ann_section2` is a student."""
+    found = set(re.findall(r"[^\W\d_]{2,}", name.lower()))
+    known = {*OF_PARTS_OF_A_CLASS, *OF_FILES, *re.findall(r"[a-z]+", lab.lower()), "am", "pm"}
+    has_an_id = re.search(r"[0-9]{4}", name) and has_a_student_number(name, lab)
+    return found <= known and not found.isdisjoint(OF_PARTS_OF_A_CLASS) and not has_an_id
 
 
 def is_made_of(name: str, lab: str, usual: list[str]) -> bool:

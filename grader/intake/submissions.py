@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import UsageError, warn
-from grader.intake.generic import is_generic, is_generic_folder
+from grader.intake.generic import is_generic, is_generic_folder, is_part_of_a_class
 from grader.intake.uploads import Unreadable, Upload, find_uploads
 from grader.platforms.downloads import Download, Receipt, Student, as_id
 from grader.platforms.recognising import recognise
@@ -172,7 +172,10 @@ def owners(uploads: list[Upload], lab: str, level: int = 1) -> Iterator[tuple[st
         below = {u.parts[level + 1] for u in inside if len(u.parts) > level + 2}
         subfolders = [name for name in below if not is_generic(stem(name), lab)]
         alone = len(folders) == 1 and not any(u.name.lower().endswith(CODE) for u in loose)
-        if max(len(named), len(subfolders)) >= (2 if alone else CLASS_SIZE):
+        in_a_part = level > 1 and is_part_of_a_class(stem(inside[0].parts[level - 1]), lab)
+        usual = 2 if alone and not in_a_part else CLASS_SIZE
+        enough = 1 if is_part_of_a_class(stem(folder), lab) else usual
+        if max(len(named), len(subfolders)) >= enough:
             yield from owners(inside, lab, level + 1)
         else:
             yield from ((stem(folder), upload) for upload in inside)

@@ -4,8 +4,11 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
 
+from grader.course.clashes import open_until
+from grader.course.gradebook import read_ledger
 from grader.course.outputs import require_ours
 from grader.course.records import MarkSheet, Record
 from grader.course.student_files import page_path, remove_empty_folders
@@ -14,7 +17,7 @@ from grader.platforms import PLATFORMS, platform_of
 from grader.writing import write_whole
 
 
-def page(sheet: MarkSheet, record: Record) -> bytes:
+def page(sheet: MarkSheet, record: Record, *, is_open: bool = False) -> bytes:
     """It is made from the student's record alone, which holds no solution."""
     answers = record.answers.values()
     return render(
@@ -23,6 +26,7 @@ def page(sheet: MarkSheet, record: Record) -> bytes:
         title=sheet.outline.title,
         questions=sheet.outline.questions,
         record=record,
+        is_open=is_open,
         final=mark_to_show(record),
         answers=[
             a for a in answers if record.has_verdicts or a.score is not None or a.by_hand.comment
@@ -51,12 +55,12 @@ def upload_names(sheet: MarkSheet) -> dict[str, list[str]]:
     }
 
 
-def feedback_files(sheet: MarkSheet) -> Iterator[tuple[Path, bytes]]:
+def feedback_files(sheet: MarkSheet, *, is_open: bool = False) -> Iterator[tuple[Path, bytes]]:
     """Every page, then a zip for each platform."""
     names = upload_names(sheet)
     uploads: dict[str, dict[str, bytes]] = defaultdict(dict)
     for record in sheet.records:
-        html = page(sheet, record)
+        html = page(sheet, record, is_open=is_open)
         yield page_path(sheet, record.folder), html
         for name in names.get(record.student.id, ()):
             uploads[record.student.platform][name] = html
@@ -79,8 +83,12 @@ def is_our_zip(path: Path) -> bool:
         return all(name.endswith("_feedback.html") for name in archive.namelist())
 
 
-def write_feedback(sheet: MarkSheet) -> None:
-    """Afterwards, feedback/ has no page of this lab but today's."""
+def write_feedback(sheet: MarkSheet) -> datetime | None:
+    """Afterwards, feedback/ has no page of this lab but today's.
+
+    If the pages hold back a secret input, it returns until when.
+    """
+    until = open_until(sheet.course, read_ledger(sheet.course, sheet.lab))
     folders = {record.folder for record in sheet.records}
     for folder in folders:
         require_ours(page_path(sheet, folder), is_our_page)
@@ -88,9 +96,10 @@ def write_feedback(sheet: MarkSheet) -> None:
         require_ours(zip_path(sheet, platform), is_our_zip)
     on_disk = {path.parent.name for path in sheet.course.folder.glob(f"feedback/*/{sheet.lab}")}
     discard(sheet, on_disk - folders)
-    for path, data in feedback_files(sheet):
+    for path, data in feedback_files(sheet, is_open=bool(until)):
         if not path.exists() or path.read_bytes() != data:
             write_whole(path, data)
+    return until if any(m.secret for r in sheet.records for m in r.marks.values()) else None
 
 
 def discard(sheet: MarkSheet, folders: Collection[str]) -> list[Path]:

@@ -1,11 +1,13 @@
 """Stock formgrader on our course folder, in Chromium."""
 
 import contextlib
+import json
 import re
 import shutil
 import socket
 import subprocess
 import time
+import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -199,3 +201,25 @@ def test_a_mark_typed_in_formgrader_reaches_the_export_and_markup_stays_text(wee
     week.regrade()
     why = week.records()["7"].answers["why"]
     assert (why.score, why.by_hand.comment) == (1.5, "Say why.")
+
+
+@pytest.mark.thorough
+def test_generate_and_autograde_refuse_our_labs_alone(week):
+    week.grade({"ann.ipynb": TEN})
+    shutil.copytree(week.folder / "source" / LAB, week.folder / "source/ps1")
+    handout = week.folder / "release" / LAB / FILE
+    before = handout.read_bytes()
+
+    def press(button):
+        url, token = f"{address}/formgrader/api/{button}", {"Authorization": "token test"}
+        with urllib.request.urlopen(urllib.request.Request(url, b"", token)) as reply:
+            return json.load(reply)
+
+    with formgrader(week.folder) as address:
+        assert press("assignment/ps1/assign")["success"]
+        assert "grader grade" not in press("submission/ps1/ann/autograde").get("error", "")
+        for settings in ("", "not toml"):
+            week.configure(settings)
+            assert f"grader release {LAB}" in press(f"assignment/{LAB}/assign")["error"]
+            assert f"grader grade {LAB}" in press(f"submission/{LAB}/ann/autograde")["error"]
+    assert handout.read_bytes() == before

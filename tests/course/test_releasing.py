@@ -36,6 +36,19 @@ def test_the_workshop_version_of_open_homework_gets_a_warning(week):
     assert "return 2 * x" in (week.folder / "release" / LAB / FILE).read_text()
 
 
+@pytest.mark.parametrize(
+    ("due", "extension", "warns"),
+    [("", "", True), ("due = 2020-01-01", "2999-01-01", True), ("due = 2020-01-01", "", False)],
+)
+def test_the_workshop_version_replaces_homework_quietly_only_once_it_has_closed(
+    week, due, extension, warns
+):
+    week.configure(f"[labs.{LAB}]\n{due}")
+    if extension:
+        week.run("extend", "ann", extension, "--no-sandbox")
+    assert ("holds the solutions" in week.run("release", "--workshop").err) == warns
+
+
 def test_data_goes_beside_the_notebook(week, tmp_path):
     for folder in (tmp_path / "cache", week.folder / "data"):
         folder.mkdir(exist_ok=True)

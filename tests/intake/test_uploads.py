@@ -110,6 +110,11 @@ def test_a_missing_path_or_an_empty_folder_is_wrong_usage(tmp_path):
         (["s1/lab01/lab01.ipynb", "s2/lab01/lab01.ipynb"], ["s1", "s2"]),
         (["s1/lab01.ipynb", "s1/Copy of lab01 (1).ipynb"], ["s1"]),
         (["week/s1.ipynb", "week/s2.ipynb"], ["s1", "s2"]),
+        (["Section A/s1.ipynb", "Section A/s2.ipynb", "Section B/s3.ipynb"], ["s1", "s2", "s3"]),
+        (["Tuesday 2pm/s1/lab01.ipynb", "sec001/s2/a.ipynb", "sec001/s2/b.ipynb"], ["s1", "s2"]),
+        (["s1.ipynb", "late/s2.ipynb", "late/s3.ipynb"], ["s1", "s2", "s3"]),
+        (["ann_sec2/one.ipynb", "ann_sec2/two.ipynb", "Mark/try.ipynb"], ["Mark", "ann_sec2"]),
+        (["4711_late/one.ipynb", "4711_late/two.ipynb", "4712/try.ipynb"], ["4711_late", "4712"]),
         (["week/s1/lab01.ipynb", "week/s2/lab01.ipynb"], ["s1", "s2"]),
         (
             [f"{g}/{g}{i}.ipynb" for g in "ab" for i in range(5)],

@@ -1,1 +1,1 @@
-from tests.course.week import template, term_template, weeks  # noqa: F401
+from tests.course.week import template, term_template, week, weeks  # noqa: F401

@@ -1,13 +1,18 @@
 import io
+import re
 import zipfile
 from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 
 from grader.course.facts import Extension
+from grader.course.folder import open_course
+from grader.marking.exam import load_exam
 from grader.marking.results import Mark
 from grader.pages.feedback import feedback_files, page
+from tests.course.week import LAB, work
 from tests.pages.support import ON_TIME, answer, by_hand, passed, record, sheet_of, ungraded
 
 
@@ -84,3 +89,38 @@ def test_the_zip_keeps_the_platforms_part_of_each_name(platform, prefix, name):
     assert archive.namelist() == [name]
     assert archive.read(name) == written[Path("course/feedback/f7/lab01/lab01_stem.html")]
     assert len(written) == 3
+
+
+LATELY = date.today() - timedelta(3)
+PAST = f"[labs.{LAB}]\ndue = 2020-01-01\n"
+
+
+@pytest.mark.parametrize(
+    ("settings", "extension", "hidden"),
+    [
+        ("", "", False),
+        (PAST, "", False),
+        (f"[labs.{LAB}]\ndue = 2999-01-01", "", True),
+        (PAST, "2999-01-01", True),
+        (f"[labs.{LAB}]\ndue = {LATELY}\n[students.bo]\nextra_days = 9", "", True),
+    ],
+)
+def test_a_secret_input_waits_for_everyones_deadline(week, settings, extension, hidden):
+    inputs = load_exam(open_course(week.folder).content, LAB, "any").tasks["double"].visible.probes
+    shown = " ".join(str(probe.inputs) for probe in inputs)
+    week.configure(settings)
+    week.grade(
+        {
+            "ann.ipynb": work(
+                double=f"2 * x if str(abs(x)) in {re.findall(r'[0-9.]+', shown)} else -1"
+            )
+        }
+    )
+    if extension:
+        week.run("extend", "bo", extension, "--no-sandbox")
+    mark = week.records()["ann"].marks["double"]
+    assert mark.secret
+    told, *_, input = mark.evidence.splitlines()
+    text = week.pages()["ann"]
+    assert told in text
+    assert (input.strip() not in text) == hidden
