@@ -38,7 +38,7 @@ def about_lateness(sheet: MarkSheet) -> Iterator[str]:
         yield f"With a late penalty ({len(penalised)}): {', '.join(penalised)}"
     if slipped := [f"{r.student.label} {n}" for r in sheet.records if (n := r.lateness.slip_days)]:
         yield f"Slip days used ({len(slipped)}): {', '.join(slipped)}"
-    if waiting := [r.student.platform for r in sheet.records if r.awaits_time]:
+    if waiting := [r.student.platform for r in sheet.records if r.awaits_roster]:
         yield (
             f"{len(waiting)} have no time of submission yet, so nothing was deducted. "
             f"`grader grade {sheet.lab} --roster FILE` reads it from "

@@ -101,6 +101,8 @@ class ClassList:
         groups, unsure = set(map(squashed, self.groups_for(lab))), platforms_of_groups(ledger, work)
         unplaced = [its.student for id, its in work.items() if id not in ledger.recipients]
         unsure |= {name for name, p in PLATFORMS.items() if p.seem_to_be_groups(unplaced)}
+        if not groups:
+            unsure |= self.platforms_of_renamed(lab)
         for id, student in ((id, its.student) for id, its in work.items()):
             recipients = ledger.recipients.get(id)
             if recipients and recipients.is_group:
@@ -113,6 +115,16 @@ class ClassList:
             else:
                 aliases = ledger.aliases.get(id, ())
                 yield id, [Mention(student, lab, aliases, no_file=not work[id].attempts)]
+
+    def platforms_of_renamed(self, lab: str) -> set[str]:
+        """Where the lab's IDs come under other names than they do in another lab."""
+        senders = {name: [w.student for w in work.values()] for name, work in self.work.items()}
+        own = senders.pop(lab)
+        return {
+            name
+            for name, platform in PLATFORMS.items()
+            if any(platform.are_renamed(own, others) for others in senders.values())
+        }
 
     def person(self, mentions: Identity, in_doubt: bool) -> Person:
         entries = [mention for mention in mentions if mention.is_entry]

@@ -52,7 +52,12 @@ def about_lateness(sheet: MarkSheet, record: Record) -> Iterator[str]:
             "`grader handed-in` records one."
         )
     matters = lateness.due and sheet.has_late_policy
-    if matters and counted and counted.stamped and not lateness.submitted:
+    if counted and record.awaits_time and not record.awaits_roster:
+        yield (
+            f"The date in “{counted.receipt.prefix}” cannot be read, so the mark waits. "
+            "`grader handed-in` records the time."
+        )
+    elif matters and counted and counted.stamped and not lateness.submitted:
         yield "The roster has no time for it that can be read, in English. Nothing was deducted."
 
 

@@ -120,7 +120,9 @@ def record_of(
     lateness = deadline.lateness(receipt, overridden=bool(override.mark))
     time_matters = lateness.due and deadline.policy.policy != "none" and not override.mark
     timed = lateness.submitted or any(a.stamped or a.receipt.submitted for a in work.attempts[:1])
-    in_roster = platform_of(work.student.platform).times_in_roster
+    platform = platform_of(work.student.platform)
+    unread = platform.times_in_names and receipt.prefix and not lateness.submitted
+    untimed = unread or (platform.times_in_roster and not timed)
     record = Record(
         sender=sender_of(work, counted, in_groups, ledger.aliases.get(id, ())),
         folder=ledger.folders[id],
@@ -131,7 +133,7 @@ def record_of(
         lateness=lateness,
         override=override,
         passed_over=tuple(passed_over(work, attempts, counted)),
-        awaits_time=bool(in_roster and time_matters and counted.attempt and not timed),
+        awaits_time=bool(untimed and time_matters and counted.attempt),
         recipients=ledger.recipients.get(id),
         cut_off=tuple(filter(deadline.cuts_off, attempts)),
     )

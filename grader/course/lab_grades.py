@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from grader.course.allowances import Allowances
 from grader.course.class_list import Person
+from grader.course.facts import Delivery
 from grader.course.records import MarkSheet, Record
 
 
@@ -33,6 +34,21 @@ def has_submissions(sheet: MarkSheet) -> bool:
     return not all(record.has_no_file for record in sheet.records)
 
 
+def is_collected(sheet: MarkSheet, allowances: Allowances) -> bool:
+    """Whether the class's work has come. A few students' own files say nothing of the others."""
+    if not (ledger := next((its for its in allowances.ledgers if its.lab == sheet.lab), None)):
+        return has_submissions(sheet)  # nbgrader's
+    class_list = allowances.class_list
+    senders = (record.student.id for record in sheet.records if record.attempts)
+    did = {person for id in senders for person in class_list.owners[sheet.lab, id]}
+    return any(map(is_download, ledger.deliveries)) or len(did) > len(class_list.people) / 2
+
+
+def is_download(delivery: Delivery) -> bool:
+    several = len({file.student.id for file in delivery.files}) > 1
+    return not delivery.by_hand and (several or delivery.source.lower().endswith(".zip"))
+
+
 def grades_in(
     sheet: MarkSheet, allowances: Allowances, due: datetime | None, now: datetime
 ) -> Iterator[tuple[Person, LabGrade]]:
@@ -40,19 +56,22 @@ def grades_in(
     for record in sheet.records:
         for person in class_list.owners[lab, record.student.id]:
             records[person].append(record)
-    excused, graded = set(class_list.excused_from(lab, due)), has_submissions(sheet)
+    excused, graded = set(class_list.excused_from(lab, due)), is_collected(sheet, allowances)
     stray = any(is_stray(allowances, lab, record) for record in sheet.records)
 
     def with_no_work(person: Person) -> LabGrade:
         deadline = allowances.deadline(lab, class_list.partners(lab, person))
         if lab not in class_list.work:  # nbgrader's, to which no allowance of ours applies
             is_open = due >= now if due else not graded
+        elif deadline.due:
+            is_open = not deadline.is_missed_at(now)
         else:
-            is_open = not deadline.is_missed_at(now) if deadline.due else not graded
+            until = deadline.extension and deadline.extension.due
+            is_open = not graded or bool(until and sheet.course.local(until) >= now)
         if is_open:
             return LabGrade(WorkState.NOT_DUE)
         if stray or not graded:
-            why = "has work that may be theirs" if stray else "is not graded yet"
+            why = "has work that may be theirs" if stray else "has no download graded yet"
             return LabGrade(WorkState.UNGRADED, why=f"{lab} {why}")
         return LabGrade(WorkState.MISSING)
 

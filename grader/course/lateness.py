@@ -111,10 +111,13 @@ def deadline_of(
     extra_days: int = 0,
     slip_days: int | None = None,
 ) -> Deadline:
-    """The later of the class's, with the extra days, and the extension."""
+    """The later of the class's, with the extra days, and the extension.
+
+    Where the class has none, an extension sets none: it would cost only the student who has it.
+    """
     usual = course.due(lab)
     due = usual and usual + extra_days * DAY  # at the same time of day, if the clocks change
     extended = course.local(extension.due) if extension and extension.due else None
     if not due or (extended and extended >= due):
-        due, extra_days = extended, 0
+        due, extra_days = due and extended, 0
     return Deadline(course, course.settings.late_policy(lab), due, extension, extra_days, slip_days)

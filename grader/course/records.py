@@ -10,6 +10,7 @@ from grader.course.folder import Course
 from grader.course.hand_marks import NOTHING, ByHand
 from grader.course.lateness import Lateness
 from grader.marking.results import FileStatus, Mark
+from grader.platforms import platform_of
 from grader.platforms.downloads import Student
 from grader.platforms.platform import Recipients, Sender
 from grader.text import rounded
@@ -56,7 +57,7 @@ class Record:
     lateness: Lateness
     override: ByHand = NOTHING  # of the final mark; no penalty is taken from it
     passed_over: tuple[PassedOver, ...] = ()  # those that are later or preferred, and do not count
-    awaits_time: bool = False  # a roster may yet show it to be late
+    awaits_time: bool = False  # a roster, or a person, may yet show it to be late
     recipients: Recipients | None = None
     concerns: tuple[str, ...] = ()  # what needs a person; never for the student
     cut_off: tuple[Attempt, ...] = ()  # those of the attempts that came too late
@@ -82,6 +83,11 @@ class Record:
     def has_no_file(self) -> bool:
         """They handed in nothing, and were given a mark."""
         return not self.attempts and bool(self.override.mark)
+
+    @property
+    def awaits_roster(self) -> bool:
+        """For its time."""
+        return self.awaits_time and platform_of(self.student.platform).times_in_roster
 
     @property
     def file_name(self) -> str:

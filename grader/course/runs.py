@@ -21,6 +21,7 @@ from grader.course.lab_grader import LabGrader, Options
 from grader.course.ledger import Ledger
 from grader.course.locking import alone_in
 from grader.course.lookup import look_up
+from grader.course.newcomers import require_no_slip
 from grader.course.publishing import Standing
 from grader.course.records import Record
 from grader.course.students import as_typed, find, nobody
@@ -116,9 +117,10 @@ def from_roster(
 
 
 def sender_named(course: Course, ledger: Ledger, asked: str) -> Student:
-    """One who is not known starts a new record."""
+    """One who is not known starts a new record, unless the ID looks mistyped."""
     if found := look_up(course, ledger, ledger.term, asked):
         return found.student
+    require_no_slip(course, asked)
     if students := senders(ledger):
         warn(f"{nobody(students, ledger.lab, asked)} This is kept as a new student's work.")
     return Student(as_typed(asked))
@@ -167,6 +169,10 @@ def extend(
         id = found.student.id if found else as_typed(student)
         if found and found.group:
             warn(f"this is for all of the group {found.group}.")
+        if due and not found:
+            require_no_slip(course, student)
+        if due and not course.due(lab):
+            warn(f"{lab} has no due date, so no work is late, with or without an extension.")
         extension = Extension(id, due and course.local(due), reason)
         if not ledger.outline:
             with opened(course) as db:
@@ -188,13 +194,13 @@ def record_time(
         work = handed_in(ledger, {id}).get(id)
         if not (work and work.attempts):
             raise UsageError(nobody(senders(ledger), lab, student))
-        if any(attempt.file.receipt.submitted for attempt in work.attempts):
+        latest = next((a for a in work.attempts if not a.by_hand), work.attempts[0])
+        if latest.file.receipt.submitted:
             raise UsageError(
                 f"The download says when {work.student.label} handed in. To forgive lateness, use "
                 "`grader extend`."
             )
         wall_clock = course.local(time).replace(tzinfo=None)  # as a roster's times are
-        latest = next((a for a in work.attempts if not a.by_hand), work.attempts[0])
         stamps = tuple(SubmissionTime(id, delivery, wall_clock) for delivery in latest.deliveries)
         typed = Worksheet(TYPED, stamps, {})
         return RunSummary(LabGrader(course, ledger, options).settle([typed], {id}), {id})

@@ -86,7 +86,7 @@ def out_of_date(sheet: MarkSheet, ledger: Ledger, listed: Mapping[str, Listing])
         yield f"The lab was edited after it was {did}: grader {command} {lab}"
     elif count := graded_on_an_earlier_version(sheet, ledger):
         yield f"{count} graded before the lab or the grader changed: grader grade {lab}"
-    if count := sum(record.awaits_time for record in sheet.records):
+    if count := sum(record.awaits_roster for record in sheet.records):
         yield f"{count} with no time of submission on record: grader grade {lab} --roster FILE"
     if count := old_feedback_pages(sheet, listed):
         yield f"{plural(count, 'feedback page')} older than the mark: grader feedback {lab}"

@@ -14,7 +14,7 @@ from grader.tables import Value
 NAMED = re.compile(
     r"(?s)(?P<id>[0-9]+)-[0-9]+ - (?P<name>.+?) - "
     r"(?P<date>[^-]*?[0-9]{4})[ _](?P<time>[0-9]{1,2}[:_]?[0-9]{2})"
-    r"(\s?(?P<half>(?i:[ap])\.?(?i:m)))?"
+    r"(\s?(?P<half>(?i:[ap])\.?\s?(?i:m)))?"
 )
 PARTICLES = "al bin da de del della den der di do dos du el la le ter van von".split()
 
@@ -23,6 +23,7 @@ class Brightspace(GradesPlatform):
     name = "brightspace"
     public_ids = False
     ids_in_roster = False
+    times_in_names = True
     upload_feedback_with = "Add Feedback Files"
     layout = Layout(
         ids=("Username", "OrgDefinedId", "Email"),

@@ -59,6 +59,15 @@ class Canvas(GradesPlatform):
     def seem_to_be_groups(self, senders: Collection[Student]) -> bool:
         return sum(bool(GROUP.search(sender.name)) for sender in senders) > len(senders) / 2
 
+    def are_renamed(self, senders: Collection[Student], others: Collection[Student]) -> bool:
+        """A class has fewer groups than students."""
+        own, theirs = (
+            {s.id: squashed(s.name) for s in its if s.platform == self.name and s.name}
+            for its in (senders, others)
+        )
+        changed = [not is_alike(own[id], theirs[id]) for id in own.keys() & theirs.keys()]
+        return len(own) < len(theirs) and sum(changed) > len(changed) / 2
+
     def points(self, roster: Roster, column: Column) -> str:
         for row in range(len(roster.table.rows)):
             labels = roster.table.cell(row, 0), roster.value(row, "Student")
@@ -86,6 +95,11 @@ class Canvas(GradesPlatform):
         self, sender: Sender, recipients: Recipients | None, file: str, ids: Collection[str]
     ) -> list[str]:
         return [] if recipients and recipients.id_is_a_strangers else [sender.prefix + file]
+
+
+def is_alike(one: str, other: str) -> bool:
+    """A person who changes one of their names keeps the other."""
+    return one == other or one[:3] == other[:3] or one[-3:] == other[-3:]
 
 
 def outermost(download: Download, parts: Parts, start: int) -> Attribution | None:

@@ -5,11 +5,27 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+from grader.platforms.people import words
+
+# In English, French, Spanish, Portuguese, Italian, German, Dutch and Scandinavian, without accents.
+MONTHS = (
+    "january janvier enero janeiro gennaio januari janner",
+    "february fevrier febrero fevereiro febbraio februari",
+    "march mars marzo marco marz maart mrt mrz marts",
+    "april avril abril aprile",
+    "may mayo maio maggio mei maj",
+    "june juin junio junho giugno",
+    "july juillet julio julho luglio",
+    "august aout agosto augustus augusti",
+    "september septembre septiembre setembro settembre",
+    "october octobre octubre outubro ottobre oktober",
+    "november novembre noviembre novembro",
+    "december decembre diciembre dezembro dicembre dezember desember",
+)
 Parts = tuple[str, ...]  # the path given to the command, then each folder, zip and file in it
 
 
@@ -76,12 +92,25 @@ def as_id(name: str) -> str:
 
 
 def spelled_time(date: str, time: str, half: str | None) -> datetime | None:
-    """With the month in English words, in either order. Any other date is left unknown."""
-    months = [MONTHS.index(w) + 1 for w in re.findall(r"\b[a-z]{3}", date.lower()) if w in MONTHS]
+    """A date that could be read in two ways, or in none, is left unknown."""
+    months = {month for word in words(date) for month in months_starting(word)}
+    numbers = [int(digits) for digits in re.findall(r"[0-9]+", date)]
     hour, minute = divmod(int(re.sub(r"\D", "", time)), 100)
     hour = hour % 12 + 12 * half.lower().startswith("p") if half else hour
     try:
-        [month], (day, year) = months, sorted(map(int, re.findall(r"[0-9]+", date)))
+        if months:
+            [month], (day, year) = months, sorted(numbers)
+        else:
+            month, day, year = sorted(numbers)
+            if month != day <= len(MONTHS):
+                return None
         return datetime(year, month, day, hour, minute)
     except (ValueError, OverflowError):
         return None
+
+
+@cache
+def months_starting(word: str) -> tuple[int, ...]:
+    """The whole word must fit: Finnish marraskuu is November."""
+    fitting = (n for n, names in enumerate(MONTHS, 1) if f" {word}" in f" {names}")
+    return tuple(fitting) if len(word) > 2 else ()

@@ -41,6 +41,7 @@ class Platform:
     lasting_ids = True  # an ID is the same person in any download
     ids_in_roster = True  # its roster has the IDs that its download has
     times_in_roster = False
+    times_in_names = False  # spelled in the instructor's language, so one may be unreadable
     marks_late = False  # it says whether work was late, and not when it came
     upload_feedback_with = ""
     feedback_advice = ""
@@ -70,6 +71,10 @@ class Platform:
 
     def seem_to_be_groups(self, senders: Collection[Student]) -> bool:
         """Where a group's work comes under the ID of one of its members."""
+        return False
+
+    def are_renamed(self, senders: Collection[Student], others: Collection[Student]) -> bool:
+        """Whether these seem to be groups, going by the names that `others` have for their IDs."""
         return False
 
 

@@ -1,5 +1,7 @@
 """One student under different IDs in different labs."""
 
+import pytest
+
 from tests.course.week import FOUR, SIX, TEN, moodle, worksheet
 
 CANVAS = {"doeann_11_901_x.ipynb": TEN, "roebo_12_902_x.ipynb": SIX}
@@ -92,12 +94,20 @@ def test_a_student_number_that_is_anothers_canvas_id_joins_nobody(weeks):
     assert one.term("total") == {"11": "70", "12": "30"}
 
 
-def test_canvas_groups_members_are_not_taken_for_missing(weeks):
+def test_a_changed_surname_is_not_taken_for_a_group(weeks):
     one, two, _ = weeks
     one.grade(CANVAS)
-    two.grade({"projectgroup1_11_903_x.ipynb": FOUR})
+    two.grade({"smithann_11_903_x.ipynb": FOUR})
+    assert one.term("total") == {"11": "70", "12": "30"}
+
+
+@pytest.mark.parametrize("group", ["Project Group 1", "Red Pandas"])
+def test_canvas_groups_members_are_not_taken_for_missing(weeks, group):
+    one, two, _ = weeks
+    one.grade(CANVAS)
+    two.grade({f"{group.replace(' ', '').lower()}_11_903_x.ipynb": FOUR})
     assert one.term("total") == {"11": "", "12": ""}
     members = ["canvas_user_id,name,sections,group_name"]
-    members += [f"{row},A,Project Group 1" for row in ("11,Ann Doe", "12,Bo Roe")]
+    members += [f"{row},A,{group}" for row in ("11,Ann Doe", "12,Bo Roe")]
     two.record_roster("\n".join(members))
     assert one.term("total") == {"11": "70", "12": "50"}

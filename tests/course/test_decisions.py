@@ -54,6 +54,52 @@ def test_an_extension_can_come_before_the_work(week):
     assert week.marks() == {"ann": 10} and "no work under that ID: typo" in said.out
 
 
+@pytest.mark.parametrize("policy", [CUTOFF, DAILY])
+def test_an_extension_sets_no_deadline_where_the_class_has_none(week, policy):
+    week.configure(policy)
+    week.grade({blackboard(name, TIMES["month"]): TEN for name in ("ann", "bo")})
+    assert "no due date" in week.run("extend", "ann", "2026-03-10").err
+    assert week.marks() == {"ann": 10, "bo": 10}
+
+
+def test_a_brightspace_date_is_read_in_other_languages_or_holds_the_mark(week):
+    week.configure(DUE + CUTOFF)
+    dates = {1: "20 avr. 2026", 2: "5 févr. 2026", 3: "5 marraskuuta 2026"}
+    said = week.grade({f"{id}-9 - Ann Doe - {d} 2235/x.ipynb": TEN for id, d in dates.items()})
+    assert said.status == 1 and "2026 2235” cannot be read" in said.out
+    assert "--roster" not in said.out
+    assert week.term("lab21") == {"1": "0", "2": "10", "3": "ungraded"}
+    assert "10 / 10" not in week.pages()["3"]
+    week.run("handed-in", "3", "2026-03-01 22:35")
+    assert week.term("lab21")["3"] == "10" and week.export()[0].status == 0
+
+
+@pytest.mark.parametrize("typo", ["4771", "7411", "471", "47111", "doeanm"])
+def test_a_mistyped_id_changes_nothing(weeks, typo):
+    one, two, _ = weeks
+    one.grade({"doeann_4711_99_x.ipynb": SIX})
+    facts = one.facts()
+    for week in (one, two):
+        for said in (
+            week.grade({"emailed.ipynb": TEN}, "--student", typo, day=2),
+            week.run("extend", typo, "2026-03-10"),
+        ):
+            assert said.status == 2 and "Did you mean 4711 (doeann)?" in said.err
+    assert one.facts() == facts
+
+
+def test_a_new_student_can_still_be_added(weeks):
+    one, two, _ = weeks
+    one.grade({"doeann_4711_99_x.ipynb": SIX})
+    one.record_roster('Student,ID,SIS User ID,Section\n"Doe, Ann",4711,s1,A\n"Roe, Bo",4712,s2,A\n')
+    two.grade({"poecy_4713_98_x.ipynb": SIX}, day=2)
+    for id in ("5820", "4712", "4713", "4714"):
+        if id == "4714":
+            one.configure('[students."4714"]')
+        assert one.grade({"emailed.ipynb": TEN}, "--student", id, day=3).status == 0
+        assert one.marks()[id] == 10
+
+
 def test_under_a_cutoff_the_attempt_that_was_on_time_counts(week):
     week.configure(DUE + CUTOFF)
     week.grade({blackboard("ann"): SIX, blackboard("ann", TIMES["month"]): TEN})

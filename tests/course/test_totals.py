@@ -109,3 +109,21 @@ def test_a_student_with_no_file_can_be_given_a_mark(weeks):
     assert "Resubmitted since" in two.grade({"bo.ipynb": SIX}, day=2).out
     assert "cy: 5 -> no work" in two.run("override", "cy", "--remove", "--reason", "Slip").out
     assert two.marks() == {"ann": 10, "bo": 7}
+
+
+@pytest.mark.parametrize("options", [[], ["--student", "ann"]])
+def test_one_early_file_makes_nobody_missing(weeks, tmp_path, options):
+    one, two, _ = weeks
+    one.grade({f"{name}.ipynb": TEN for name in ("ann", "bo", "cy")})
+    for name in ("ann", "cy"):
+        (tmp_path / f"{name}.ipynb").write_text(SIX)
+    two.run("grade", tmp_path / "ann.ipynb", "--no-sandbox", *options)
+    two.run("extend", "bo", "2026-01-01")
+    assert one.term("lab22", "total") == {"ann": "6,80", "bo": "not due,100", "cy": "not due,100"}
+    one.configure("labs.lab22.due = 2026-01-01")
+    assert one.term("lab22", "total")["bo"] == "ungraded,"
+    one.configure("")
+    two.run("grade", tmp_path / "cy.ipynb", "--no-sandbox")
+    assert one.term("lab22", "total")["bo"] == "missing,50"
+    two.run("extend", "bo", "2999-01-01")
+    assert one.term("lab22", "total")["bo"] == "not due,100"

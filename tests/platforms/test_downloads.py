@@ -215,3 +215,22 @@ def test_a_name_in_lower_case_is_no_username_where_the_others_have_none(download
     names = ["kim lee Jr.", "Ann Doe", "Zoë Ruiz"]
     found = download(*(f"{i}-9 - {n} - Feb 5, 2026 905 AM/x.py" for i, n in enumerate(names)))
     assert [(s.sender.name, s.sender.username) for s in found.values()] == [(n, "") for n in names]
+
+
+@pytest.mark.parametrize(
+    ("date", "read"),
+    [
+        ("20 déc. 2026 2235", "2026-12-20 22:35"),
+        ("5 juil. 2026 0935", "2026-07-05 09:35"),
+        ("5. März 2026 2235", "2026-03-05 22:35"),
+        ("5 de ene. de 2026 1035 p. m.", "2026-01-05 22:35"),
+        ("20.12.2026 2235", "2026-12-20 22:35"),
+        ("05.12.2026 2235", None),
+        ("5 jui 2026 2235", None),
+        ("5. marraskuuta 2026 2235", None),
+    ],
+)
+def test_a_brightspace_date_is_read_only_if_it_has_one_meaning(date, read):
+    [ann] = download(f"4711-987 - Ann Doe - {date}/lab.ipynb").values()
+    [time] = [receipt.submitted for receipt in receipts(ann)]
+    assert (time and f"{time:%Y-%m-%d %H:%M}") == read
