@@ -230,7 +230,7 @@ def test_a_name_in_lower_case_is_no_username_where_the_others_have_none(download
         ("5. marraskuuta 2026 2235", None),
     ],
 )
-def test_a_brightspace_date_is_read_only_if_it_has_one_meaning(date, read):
+def test_a_brightspace_date_is_read_only_if_it_has_one_meaning(download, date, read):
     [ann] = download(f"4711-987 - Ann Doe - {date}/lab.ipynb").values()
     [time] = [receipt.submitted for receipt in receipts(ann)]
     assert (time and f"{time:%Y-%m-%d %H:%M}") == read
