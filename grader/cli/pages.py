@@ -42,7 +42,10 @@ def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
     if held_until:
         say(f"Secret inputs are left out. To show them, run this after {spelled(held_until)}.")
     if untimed := sum(record.awaits_time for record in records):
-        say(f"Totals held back, since the work may be late: {untimed}. Run `{with_roster}`.")
+        how = with_roster if any(r.awaits_roster for r in records) else "grader handed-in"
+        say(f"Totals held back, since the work may be late: {untimed}. Run `{how}`.")
+    if late := [r.student.label for r in records if r.lateness.is_marked_late_with_no_time]:
+        say(f"Marked LATE, with nothing deducted until `grader handed-in`: {', '.join(late)}.")
 
 
 @app.command()

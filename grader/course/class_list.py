@@ -98,7 +98,8 @@ class ClassList:
     def mentions_in(self, ledger: Ledger) -> Iterator[tuple[str, list[Mention]]]:
         """For each sender. A group whose members are not on record has none."""
         lab, work = ledger.lab, self.work[ledger.lab]
-        groups, unsure = set(map(squashed, self.groups_for(lab))), platforms_of_groups(ledger, work)
+        groups = set(map(squashed, self.groups_for(lab)))
+        unsure = platforms_of_groups(self.course, ledger, work)
         unplaced = [its.student for id, its in work.items() if id not in ledger.recipients]
         unsure |= {name for name, p in PLATFORMS.items() if p.seem_to_be_groups(unplaced)}
         if not groups:
@@ -203,13 +204,20 @@ def best_known(mentions: Identity, platform: str, in_doubt: bool) -> Student:
     return Student(best.lasting_id or name or f"{best.lab}:{student.id}", student.name)
 
 
-def platforms_of_groups(ledger: Ledger, work: Mapping[str, HandedIn]) -> set[str]:
+def platforms_of_groups(course: Course, ledger: Ledger, work: Mapping[str, HandedIn]) -> set[str]:
     """Where any name may be a group's: an assignment is for groups or it is not."""
-    found = {w.student.platform for id, w in work.items() if is_group(w, ledger.recipients.get(id))}
+    listed = {squashed(name) for groups in course.settings.groups.values() for name in groups}
+    found = {
+        its.student.platform
+        for id, its in work.items()
+        if is_group(its, ledger.recipients.get(id), listed)
+    }
     return {platform for platform in found if not platform_of(platform).lasting_ids}
 
 
-def is_group(work: HandedIn, recipients: Recipients | None) -> bool:
+def is_group(work: HandedIn, recipients: Recipients | None, listed: set[str]) -> bool:
     if recipients:
         return recipients.is_group
+    if listed and squashed(work.student.name) in listed:
+        return True
     return platform_of(work.student.platform).is_named_like_a_group(work.student)

@@ -45,7 +45,7 @@ def about_answers(sheet: MarkSheet, record: Record) -> Iterator[str]:
 
 def about_lateness(sheet: MarkSheet, record: Record) -> Iterator[str]:
     counted, lateness = record.counted.attempt, record.lateness
-    if lateness.marked_late and not (lateness.extension or lateness.submitted):
+    if lateness.is_marked_late_with_no_time:
         platform = record.student.platform.title()
         yield (
             f"{platform} marks it LATE, but gives no time. Nothing was deducted. "

@@ -97,7 +97,7 @@ def lab_sheet(
         raise nothing_graded(ledger.lab)
     sheet = MarkSheet(course, ledger.lab, outline, points_of(course, ledger.lab, outline), ())
     deadlines = deadlines_of(course, ledger, work, allowances)
-    of_groups = platforms_of_groups(ledger, work)
+    of_groups = platforms_of_groups(course, ledger, work)
     records = (
         record_of(sheet, ledger, its, deadlines[id], its.student.platform in of_groups)
         for id, its in work.items()

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from pathlib import PurePath
 
 from grader.course.allowances import Allowances
 from grader.course.class_list import Person
 from grader.course.facts import Delivery
 from grader.course.records import MarkSheet, Record
+from grader.intake.submissions import CODE, stem
 
 
 class WorkState(StrEnum):
@@ -45,8 +47,10 @@ def is_collected(sheet: MarkSheet, allowances: Allowances) -> bool:
 
 
 def is_download(delivery: Delivery) -> bool:
-    several = len({file.student.id for file in delivery.files}) > 1
-    return not delivery.by_hand and (several or delivery.source.lower().endswith(".zip"))
+    """A lone file is one student's, as is a folder or a zip that is named for them."""
+    name = PurePath(delivery.source).name
+    is_ones_own = {file.student.id for file in delivery.files} == {stem(name)}
+    return not (delivery.by_hand or is_ones_own or name.lower().endswith(CODE))
 
 
 def grades_in(

@@ -31,6 +31,11 @@ class Lateness:
     slip_days_left: int | None = None  # after it; None if the student has none in this course
 
     @property
+    def is_marked_late_with_no_time(self) -> bool:
+        """And with no extension, which would settle it too."""
+        return self.marked_late and not (self.extension or self.submitted)
+
+    @property
     def allowances(self) -> str:
         """For the student to read. Empty where the course allows them no such days."""
         said = [f"The deadline includes {plural(self.extra_days, 'extra day')}."]

@@ -21,7 +21,6 @@ from grader.course.lab_grader import LabGrader, Options
 from grader.course.ledger import Ledger
 from grader.course.locking import alone_in
 from grader.course.lookup import look_up
-from grader.course.newcomers import require_no_slip
 from grader.course.publishing import Standing
 from grader.course.records import Record
 from grader.course.students import as_typed, find, nobody
@@ -117,10 +116,9 @@ def from_roster(
 
 
 def sender_named(course: Course, ledger: Ledger, asked: str) -> Student:
-    """One who is not known starts a new record, unless the ID looks mistyped."""
+    """One who is not known starts a new record."""
     if found := look_up(course, ledger, ledger.term, asked):
         return found.student
-    require_no_slip(course, asked)
     if students := senders(ledger):
         warn(f"{nobody(students, ledger.lab, asked)} This is kept as a new student's work.")
     return Student(as_typed(asked))
@@ -169,8 +167,6 @@ def extend(
         id = found.student.id if found else as_typed(student)
         if found and found.group:
             warn(f"this is for all of the group {found.group}.")
-        if due and not found:
-            require_no_slip(course, student)
         if due and not course.due(lab):
             warn(f"{lab} has no due date, so no work is late, with or without an extension.")
         extension = Extension(id, due and course.local(due), reason)

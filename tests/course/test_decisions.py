@@ -74,30 +74,12 @@ def test_a_brightspace_date_is_read_in_other_languages_or_holds_the_mark(week):
     assert week.term("lab21")["3"] == "10" and week.export()[0].status == 0
 
 
-@pytest.mark.parametrize("typo", ["4771", "7411", "471", "47111", "doeanm"])
-def test_a_mistyped_id_changes_nothing(weeks, typo):
-    one, two, _ = weeks
-    one.grade({"doeann_4711_99_x.ipynb": SIX})
-    facts = one.facts()
-    for week in (one, two):
-        for said in (
-            week.grade({"emailed.ipynb": TEN}, "--student", typo, day=2),
-            week.run("extend", typo, "2026-03-10"),
-        ):
-            assert said.status == 2 and "Did you mean 4711 (doeann)?" in said.err
-    assert one.facts() == facts
-
-
-def test_a_new_student_can_still_be_added(weeks):
-    one, two, _ = weeks
-    one.grade({"doeann_4711_99_x.ipynb": SIX})
-    one.record_roster('Student,ID,SIS User ID,Section\n"Doe, Ann",4711,s1,A\n"Roe, Bo",4712,s2,A\n')
-    two.grade({"poecy_4713_98_x.ipynb": SIX}, day=2)
-    for id in ("5820", "4712", "4713", "4714"):
-        if id == "4714":
-            one.configure('[students."4714"]')
-        assert one.grade({"emailed.ipynb": TEN}, "--student", id, day=3).status == 0
-        assert one.marks()[id] == 10
+def test_feedback_names_canvas_work_that_is_late_until_it_has_a_time(week):
+    week.configure(DUE + DAILY)
+    week.grade({"doeann_LATE_11_901_x.ipynb": TEN, "roebo_12_902_x.ipynb": TEN})
+    assert "`grader handed-in`: 11 (doeann)." in week.run("feedback").out
+    week.run("handed-in", "11", "2026-03-01 22:35")
+    assert "LATE" not in week.run("feedback").out
 
 
 def test_under_a_cutoff_the_attempt_that_was_on_time_counts(week):

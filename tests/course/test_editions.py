@@ -47,7 +47,7 @@ def test_an_upgrade_moves_no_mark_until_the_lab_is_released_again(ours):
 
     said = week.run("release")
     assert (
-        "double has 1 points in the lab, and had 6" in said.out
+        "double has 1 point in the lab, and had 6" in said.out
         and "ann: 6 / 10 -> 1 / 5" in said.out
     )
     assert "checkpoint of square" in said.out and "students hold another version" in said.err

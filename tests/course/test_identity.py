@@ -50,6 +50,12 @@ def test_a_group_that_no_worksheet_has_explained_gets_no_participants_row(week):
     assert said.status == 1 and not filled(file, "Identifier")
 
 
+def test_a_listed_groups_page_goes_to_no_participants_number(week):
+    week.configure(f'labs.{LAB}.groups = "t"\n[groups.t]\n"Red Pandas" = ["ann", "bo"]')
+    week.grade({moodle("Red Pandas", 12): TEN})
+    assert not zipped_pages(week)
+
+
 def test_names_that_could_be_groups_come_with_a_caution(week):
     week.grade({moodle("Red Pandas", 12): TEN})
     for said in week.export(None, "--format", "moodle")[0], week.run("feedback"):

@@ -1,5 +1,4 @@
 import io
-import re
 import zipfile
 from dataclasses import replace
 from datetime import date, timedelta
@@ -9,10 +8,10 @@ import pytest
 
 from grader.course.facts import Extension
 from grader.course.folder import open_course
-from grader.marking.exam import load_exam
+from grader.course.student_files import page_path
 from grader.marking.results import Mark
-from grader.pages.feedback import feedback_files, page
-from tests.course.week import LAB, work
+from grader.pages.feedback import feedback_files, page, write_feedback
+from tests.course.week import LAB, read_marks
 from tests.pages.support import ON_TIME, answer, by_hand, passed, record, sheet_of, ungraded
 
 
@@ -106,21 +105,15 @@ PAST = f"[labs.{LAB}]\ndue = 2020-01-01\n"
     ],
 )
 def test_a_secret_input_waits_for_everyones_deadline(week, settings, extension, hidden):
-    inputs = load_exam(open_course(week.folder).content, LAB, "any").tasks["double"].visible.probes
-    shown = " ".join(str(probe.inputs) for probe in inputs)
     week.configure(settings)
-    week.grade(
-        {
-            "ann.ipynb": work(
-                double=f"2 * x if str(abs(x)) in {re.findall(r'[0-9.]+', shown)} else -1"
-            )
-        }
-    )
     if extension:
         week.run("extend", "bo", extension, "--no-sandbox")
-    mark = week.records()["ann"].marks["double"]
-    assert mark.secret
-    told, *_, input = mark.evidence.splitlines()
-    text = week.pages()["ann"]
-    assert told in text
-    assert (input.strip() not in text) == hidden
+    evidence = "It fails on a fresh input.\ndouble(4321) gave 0"
+    failed = record(
+        "ann", answer("double", Mark("double", "wrong", 0, None, evidence, secret=True))
+    )
+    sheet = replace(read_marks(open_course(week.folder), LAB), records=(failed,))
+    assert bool(write_feedback(sheet)) == hidden
+    text = page_path(sheet, failed.folder).read_text()
+    assert "It fails on a fresh input." in text
+    assert ("4321" not in text) == hidden

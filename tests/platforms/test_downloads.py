@@ -80,9 +80,15 @@ def first_receipt(submission):
             "de la Cruz",
             "02-05 09:05",
         ),
-        ("5-9 - Ann_Mae Doe - 5 mai 2026 2235/x.py", "brightspace", "5", "Ann_Mae Doe", None),
-        ("5-9 - a_doe Ann Doe - 5 mai 2026 2235/x.py", "brightspace", "5", "Ann Doe", None),
-        ("5-9 - Ann Doe - 5 févr. 2026 2235/x.py", "brightspace", "5", "Ann Doe", None),
+        ("5-9 - Ann_Mae Doe - 5 maja 2026 2235/x.py", "brightspace", "5", "Ann_Mae Doe", None),
+        (
+            "5-9 - a_doe Ann Doe - 5 mai 2026 2235/x.py",
+            "brightspace",
+            "5",
+            "Ann Doe",
+            "05-05 22:35",
+        ),
+        ("5-9 - Ann Doe - 5 févr. 2026 2235/x.py", "brightspace", "5", "Ann Doe", "02-05 22:35"),
     ],
 )
 def test_a_name_gives_the_student_and_the_time(download, path, platform, id, name, time):
