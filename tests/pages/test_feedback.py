@@ -109,9 +109,7 @@ def test_a_secret_input_waits_for_everyones_deadline(week, settings, extension, 
     if extension:
         week.run("extend", "bo", extension, "--no-sandbox")
     evidence = "It fails on a fresh input.\ndouble(4321) gave 0"
-    failed = record(
-        "ann", answer("double", Mark("double", "wrong", 0, None, evidence, secret=True))
-    )
+    failed = record("ann", answer("prob", Mark("prob", "wrong", 0, None, evidence, secret=True)))
     sheet = replace(read_marks(open_course(week.folder), LAB), records=(failed,))
     assert bool(write_feedback(sheet)) == hidden
     text = page_path(sheet, failed.folder).read_text()
