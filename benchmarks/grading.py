@@ -14,6 +14,7 @@ from benchmarks import peers
 from benchmarks.classes import students
 from benchmarks.meter import Marks, fetch_data, first_run, our_marks, ours
 from benchmarks.synthetic import save, solved
+from grader.runtime.binding import owner
 
 LAB = "lab01"  # the only one that stock nbgrader and Otter are given
 BEST, OTTER, STOCK = "nbgrader at its best", "Otter at its best", "stock nbgrader"
@@ -44,18 +45,20 @@ def against_peers(folder: Path, lab: str, options: argparse.Namespace) -> dict[s
             f"marks are ours, and {sum(run.marks[key] > marks[key] for key in differ)} are higher",
             flush=True,
         )
-    if disputed and lab == LAB:
-        settle(place, disputed, work, marks)
+    if disputed:
+        settle(place, lab, disputed, work, marks)
     return speeds
 
 
-def settle(place: Path, disputed: set[tuple[str, str]], work: peers.Class, marks: Marks) -> None:
+def settle(
+    place: Path, lab: str, disputed: set[tuple[str, str]], work: peers.Class, marks: Marks
+) -> None:
     """A peer fails an answer for a fault in what it calls. Among the solutions, it must agree."""
     alone = {}
     for id, function in disputed:
-        [answer] = [cell["source"] for cell in work[id]["cells"] if cell["id"] == function]
-        alone[f"{id}_{function}"] = solved(LAB, "graded", **{function: answer})
-    given = peers.nbgrader(place, LAB, alone, best_case=True).marks
+        [answer] = [cell["source"] for cell in work[id]["cells"] if cell["id"] == owner(function)]
+        alone[f"{id}_{function}"] = solved(lab, "graded", **{function: answer})
+    given = peers.nbgrader(place, lab, alone, best_case=True).marks
     if left := sorted((id, f) for id, f in disputed if given[f"{id}_{f}", f] != marks[id, f]):
         raise SystemExit(f"The marks disagree, even with the solutions around them: {left}")
     print(f"  With the solutions around each, nbgrader gives our mark to the other {len(disputed)}")
