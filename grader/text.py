@@ -20,8 +20,8 @@ def number(mark: float) -> str:
     return f"{rounded(mark):.2f}".rstrip("0").rstrip(".")
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def plural(count: float, noun: str) -> str:
+    return f"{count:g} {noun}{'s' * (count != 1)}"
 
 
 def spelled(time: datetime) -> str:

@@ -19,8 +19,9 @@ def feedback(lab: LabName, course: CourseFolder = Path()) -> None:
     from grader.pages.feedback import upload_names, write_feedback, zip_path
     from grader.platforms import PLATFORMS
 
-    sheet = current_marks(open_course(course), lab).sheet
-    held_until = write_feedback(sheet)
+    standing = current_marks(open_course(course), lab)
+    sheet = standing.sheet
+    held_until = write_feedback(sheet, standing.ledger)
     records, names = sheet.records, upload_names(sheet)
     example = page_path(sheet, records[0].folder)
     say(f"Wrote a page for each student ({len(records)}), such as {example}")

@@ -22,6 +22,7 @@ from grader.labs.measuring import keep_current
 from grader.labs.reading import read_lab
 from grader.marking.exam import Exam, load_exam
 from grader.runtime.fetching import DataError
+from grader.text import plural
 from grader.writing import write_whole
 
 
@@ -113,7 +114,7 @@ def differences(old: Outline, new: Outline) -> Iterator[str]:
     yield from (f"{name} is gone" for name in before if name not in after)
     for name, points in new.functions.items():
         if old.functions.get(name, points) != points:
-            now = f"{points:g} point{'s' * (points != 1)}"
+            now = plural(points, "point")
             yield f"{name} has {now} in the lab, and had {old.functions[name]:g}"
     for name, text in new.questions.items():
         if old.questions.get(name, text) != text:

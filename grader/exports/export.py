@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from grader.course.records import MarkSheet, Record
 from grader.errors import UsageError
-from grader.text import number
+from grader.text import number, plural
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Export:
         if self.out_of and not total:
             raise UsageError(f"{self.sheet.lab} carries no points, so it cannot be scaled.")
         if self.out_of and self.out_of != total:
-            points = f"{total:g} point{'s' * (total != 1)}"
+            points = plural(total, "point")
             self.notes.append(f"Marks were scaled from {points} to {self.out_of:g}.")
 
     def mark(self, record: Record) -> float | None:

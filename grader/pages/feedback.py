@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.course.clashes import open_until
-from grader.course.gradebook import read_ledger
+from grader.course.ledger import Ledger
 from grader.course.outputs import require_ours
 from grader.course.records import MarkSheet, Record
 from grader.course.student_files import page_path, remove_empty_folders
@@ -83,12 +83,12 @@ def is_our_zip(path: Path) -> bool:
         return all(name.endswith("_feedback.html") for name in archive.namelist())
 
 
-def write_feedback(sheet: MarkSheet) -> datetime | None:
+def write_feedback(sheet: MarkSheet, ledger: Ledger) -> datetime | None:
     """Afterwards, feedback/ has no page of this lab but today's.
 
     If the pages hold back a secret input, it returns until when.
     """
-    until = open_until(sheet.course, read_ledger(sheet.course, sheet.lab))
+    until = open_until(sheet.course, ledger)
     folders = {record.folder for record in sheet.records}
     for folder in folders:
         require_ours(page_path(sheet, folder), is_our_page)

@@ -8,6 +8,7 @@ import pytest
 
 from grader.course.facts import Extension
 from grader.course.folder import open_course
+from grader.course.gradebook import read_ledger
 from grader.course.student_files import page_path
 from grader.marking.results import Mark
 from grader.pages.feedback import feedback_files, page, write_feedback
@@ -111,7 +112,7 @@ def test_a_secret_input_waits_for_everyones_deadline(week, settings, extension, 
     evidence = "It fails on a fresh input.\ndouble(4321) gave 0"
     failed = record("ann", answer("prob", Mark("prob", "wrong", 0, None, evidence, secret=True)))
     sheet = replace(read_marks(open_course(week.folder), LAB), records=(failed,))
-    assert bool(write_feedback(sheet)) == hidden
+    assert bool(write_feedback(sheet, read_ledger(sheet.course, LAB))) == hidden
     text = page_path(sheet, failed.folder).read_text()
     assert "It fails on a fresh input." in text
     assert ("4321" not in text) == hidden
