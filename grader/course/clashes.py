@@ -12,8 +12,8 @@ from grader.course.ledger import Ledger
 from grader.text import spelled
 
 
-def open_until(course: Course, ledger: Ledger) -> datetime | None:
-    """When the most days that anyone is allowed run out, if that is known and still ahead."""
+def last_deadline(course: Course, ledger: Ledger) -> datetime | None:
+    """When the most days that anyone is allowed run out, if the lab has a due date."""
     students = course.settings.students.values()
     extra = max((student.extra_days for student in students), default=0)
     slip = max([course.settings.late.slip_days, *(student.slip_days or 0 for student in students)])
@@ -24,7 +24,13 @@ def open_until(course: Course, ledger: Ledger) -> datetime | None:
         for d in deadlines
         if d.due
     )
-    return max((end for end in ends if end > datetime.now(UTC)), default=None)
+    return max(ends, default=None)
+
+
+def open_until(course: Course, ledger: Ledger) -> datetime | None:
+    """The last deadline, while it is ahead."""
+    last = last_deadline(course, ledger)
+    return last if last and last > datetime.now(UTC) else None
 
 
 def workshop_clashes(course: Course, ledger: Ledger) -> Iterator[str]:
@@ -51,15 +57,13 @@ def clashes(course: Course, lab: str) -> Iterator[tuple[bool, str]]:
     pairs = [(lab, other) for other in outlines[lab].reveals]
     pairs += [(other, lab) for other, outline in outlines.items() if lab in outline.reveals]
     for teller, told in pairs:
-        extensions = (extension_of(ledgers[told], id) for id in ledgers[told].by_student)
-        extended = [extension.due for extension in extensions if extension and extension.due]
-        fact, due = f"{teller} hands out answers of {told}", course.due(told)
-        if not due:
+        fact = f"{teller} hands out answers of {told}"
+        closes, own = last_deadline(course, ledgers[told]), course.due(teller)
+        if not closes:
             homework = told in outlines and told not in workshops
             yield homework, f"{fact}, which has no due date in {SETTINGS}."
             continue
-        closes, own = max(map(course.local, [due, *extended])), course.due(teller)
-        until = f"{spelled(closes)}{' (with extensions)' * (closes > due)}"
+        until = spelled(closes) + " (with extra time)" * (closes != course.due(told))
         if own and own <= closes:
             yield True, f"{fact}, which is open until {until}, yet {teller} is due {spelled(own)}."
         elif closes > now:

@@ -1,12 +1,14 @@
 import hashlib
 import json
 import shutil
+from datetime import datetime
 
 import pytest
 
 from grader.build.notebooks import Build
 from grader.course.folder import open_course
 from grader.labs.reading import read_lab
+from grader.text import spelled
 from tests.course.week import FILE, LAB, grader
 
 
@@ -61,6 +63,18 @@ def test_data_goes_beside_the_notebook(week, tmp_path):
     assert (week.folder / "release" / LAB / "sums.txt").read_bytes() == b"2 4"
 
 
+def add_lab_that_borrows_double(week):
+    source = week.folder / "notebooks/source"
+    lab = shutil.copytree(source / LAB, source / "lab22") / "lab.py"
+    (lab.parent / "exercises/double.py").rename(lab.parent / "exercises/twice.py")
+    for path in lab.parent.rglob("*.py"):
+        path.write_text(
+            path.read_text().replace("double(", "twice(").replace('"double"', '"twice"')
+        )
+    borrowed = f"from notebooks.source.{LAB}.lab import double"
+    lab.write_text(lab.read_text().replace("import math", borrowed))
+
+
 @pytest.mark.parametrize(
     ("first", "second", "warns"),
     [
@@ -73,20 +87,38 @@ def test_data_goes_beside_the_notebook(week, tmp_path):
     ],
 )
 def test_handing_out_an_open_labs_answers_gets_a_warning(week, first, second, warns):
-    source = week.folder / "notebooks/source"
-    lab = shutil.copytree(source / LAB, source / "lab22") / "lab.py"
-    (lab.parent / "exercises/double.py").rename(lab.parent / "exercises/twice.py")
-    for path in lab.parent.rglob("*.py"):
-        path.write_text(
-            path.read_text().replace("double(", "twice(").replace('"double"', '"twice"')
-        )
-    borrowed = f"from notebooks.source.{LAB}.lab import double"
-    lab.write_text(lab.read_text().replace("import math", borrowed))
+    add_lab_that_borrows_double(week)
     dates = {LAB: first, "lab22": second}
     week.configure("".join(f"[labs.{name}]\ndue = {due}\n" for name, due in dates.items() if due))
     for said in (grader("release", "lab22", "--course", week.folder), week.run("release")):
         assert said.status == 0
         assert (f"warning: lab22 hands out answers of {LAB}" in said.err) == warns
+
+
+@pytest.mark.parametrize(
+    ("allowance", "extension", "until"),
+    [
+        ("", "2999-02-10 12:00", "2999-02-10 12:00"),
+        ("[students.bo]\nextra_days = 9", "", "2999-02-10 12:00"),
+        ('[late]\npolicy = "cutoff"\nslip_days = 9', "", "2999-02-10 12:00"),
+        ('[late]\npolicy = "cutoff"\n[students.bo]\nslip_days = 9', "", "2999-02-10 12:00"),
+        ('[late]\npolicy = "cutoff"\nslip_days = 2', "2999-02-07 12:00", "2999-02-09 12:00"),
+        ('[late]\npolicy = "cutoff"\ngrace_minutes = 60', "2999-02-08 11:30", "2999-02-08 12:30"),
+        ('[late]\npolicy = "cutoff"\nslip_days = 9\nmax_slip_days = 2', "", None),
+        ("[students.bo]\nextra_days = 2", "", None),
+    ],
+)
+def test_a_lab_is_open_for_as_long_as_anyone_is_allowed(week, allowance, extension, until):
+    add_lab_that_borrows_double(week)
+    dates = f"[labs.{LAB}]\ndue = 2999-02-01 12:00:00\n[labs.lab22]\ndue = 2999-02-08 12:00:00"
+    week.configure(f"{allowance}\n{dates}")
+    if extension:
+        week.run("extend", "bo", extension, "--no-sandbox")
+    said = grader("release", "lab22", "--course", week.folder)
+    assert said.status == 0
+    assert ("warning: lab22 hands out" in said.err) == bool(until)
+    if until:
+        assert f"open until {spelled(datetime.fromisoformat(until))}" in said.err
 
 
 @pytest.mark.parametrize(("setting", "off"), [("", True), ("ai_suggestions = true", None)])
