@@ -81,5 +81,7 @@ def load_topics() -> Topics:
 @cache
 def some_documents() -> tuple[csr_matrix]:
     """Few enough for a dense answer, and counted without any answer's help."""
-    counts = CountVectorizer(max_features=600).fit_transform(load_topics().train.texts[:500])
-    return (counts.sorted_indices(),)
+    counts = CountVectorizer().fit_transform(load_topics().train.texts[:500])
+    # Not `max_features`: which of the words that tie it keeps depends on the processor.
+    commonest = np.argsort(-counts.sum(axis=0).A1, kind="stable")[:600]
+    return (counts[:, np.sort(commonest)].sorted_indices(),)

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from grader.errors import SourceError
 from grader.labs.challenges import challenge_of
+from grader.labs.content import NOTEBOOK, SOURCES
 from grader.labs.declarations import Case, Variant
+from grader.labs.lab import Lab
 from grader.labs.modules import blamed_on
 from grader.labs.recording import Recorder
 from grader.labs.suite import Suite, name_in_file, place_of
@@ -125,17 +127,30 @@ def with_baseline(suite: Suite, name: str, probe: Probe) -> Probe:
     return replace(probe, expected=baseline["value"], atol=baseline["tolerance"])
 
 
-def confirm_baselines(suite: Suite, check: Check) -> None:
-    """A baseline that the reference does not reproduce would fail every right answer."""
-    name, scope = check.name, suite.scope(check.name)
+def confirm_baselines(suite: Suite, check: Check) -> list[Probe]:
+    """The probes on real data. A baseline that the reference misses would fail every right answer.
+
+    `grader baselines` cannot mend a superseded lab, so there the reference's own figure counts.
+    """
+    name, scope, confirmed = check.name, suite.scope(check.name), []
     for probe in check.real:
         with blamed_on(suite.lab.exercise(name).file):
             ready = arguments(probe, scope)
         [outcome] = observe_all(suite.reference(name), [probe], scope, 600, ready)
+        if not (passes(probe, outcome) or outcome.error) and is_superseded(suite.lab):
+            probe = replace(probe, expected=outcome.value)
         if not passes(probe, outcome):
             got, lab = outcome.detail or outcome.value, suite.lab.name
             problem = f"the reference gives {got} for {probe.figure}, not {probe.expected}"
             raise suite.fault(name, f"{problem}. Run `grader baselines {lab} --write`.")
+        confirmed.append(probe)
+    return confirmed
+
+
+def is_superseded(lab: Lab) -> bool:
+    """Whether it is a course's copy of one of our labs, from an earlier version."""
+    own, today = (lab.content.roots[i] / SOURCES / lab.name / NOTEBOOK for i in (0, -1))
+    return lab.source != own and lab.source.read_text("utf-8-sig") != today.read_text("utf-8-sig")
 
 
 def behaviour(suite: Suite, variant: Variant, probes: list[Probe]) -> Mistake:

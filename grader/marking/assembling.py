@@ -55,8 +55,7 @@ def exam_of(suite: Suite, seed: str) -> Exam:
                 made[probe.inputs] = b""
         return made[probe.inputs]
 
-    for check in build.checks:
-        confirm_baselines(suite, check)
+    secrets = [replace(check, real=confirm_baselines(suite, check)) for check in secrets]
     tasks = {
         visible.name: Task(
             visible,

@@ -4,7 +4,9 @@ import ast
 import doctest
 import importlib
 import json
+import os
 import re
+import subprocess
 import sys
 from functools import partial
 
@@ -20,7 +22,7 @@ from grader.labs.definitions import definitions
 from grader.runtime.judging import judge
 from grader.runtime.probing import observe_all
 from grader.runtime.values import difference
-from tests.support import EVERY_LAB, KERNELS, NEURAL, ROOT, SLOWLY, build_of
+from tests.support import EVERY_LAB, KERNELS, LABS, NEURAL, ROOT, SLOWLY, build_of
 
 EACH = pytest.mark.parametrize("name", EVERY_LAB)
 EACH_SLOWLY = pytest.mark.parametrize("name", SLOWLY)
@@ -62,6 +64,17 @@ def test_the_measurements_reproduce_the_baselines(name):
     comparisons = measuring.compare(lab, measuring.measure(lab))
     assert comparisons
     assert {c.name: c.problem for c in comparisons if c.problem} == {}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", LABS)
+def test_the_baselines_hold_on_a_processor_without_vector_instructions(name):
+    """NumPy's default sort puts ties in another order for each set of instructions."""
+    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+    env = os.environ | {"NPY_DISABLE_CPU_FEATURES": " ".join(found)}
+    command = [sys.executable, "-m", "grader", "baselines", name]
+    run = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr
 
 
 @EACH

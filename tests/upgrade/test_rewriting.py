@@ -8,6 +8,8 @@ import pytest
 
 from grader.audit.trial import audit
 from grader.build.notebooks import Build
+from grader.course.editions import keep_edition
+from grader.course.folder import EDITIONS, open_course
 from grader.labs import measuring
 from grader.labs.content import BUNDLED, Content
 from grader.labs.reading import read_lab
@@ -18,6 +20,11 @@ from tests.marking.support import graded
 
 OLD = zipfile.ZipFile(rewriting.ARCHIVE)
 OLD_LABS = [f"lab0{n}" for n in range(7)]
+# The figures that depended on the processor, so that each machine had to measure them.
+BY_PROCESSOR = {
+    "lab01": "mean_idf row_sum small_f1 bm25".split(),
+    "lab05": "true_score confidence small_loss total_error gradient_length small_ece".split(),
+}
 
 
 def old_lab(course, name, like=None, measured=True):
@@ -99,6 +106,11 @@ def test_a_copied_lab_builds_with_all_its_mistakes(course, like):
 @pytest.mark.parametrize(("name", "like"), [*(("mine", lab) for lab in OLD_LABS), ("lab01",) * 2])
 def test_a_copied_lab_releases_grades_and_measures_as_it_did(course, name, like):
     old_lab(course, name, like)
+    if like in BY_PROCESSOR:
+        then = Content((course,)).baselines(name)
+        assert grader("baselines", name, "--write", "--course", course).status == 0
+        here = {key: Content((course,)).baselines(name)[key] for key in BY_PROCESSOR[like]}
+        measuring.write(course / "data/baselines.json", name, then | here)
     releases_and_grades(course, name)
     if like < "lab03":  # the later ones are rewritten in the same way, and take minutes
         lab = read_lab(Content((course, BUNDLED)), name)
@@ -141,3 +153,24 @@ def test_the_labs_of_that_version_can_still_grade_its_handouts():
         script = "\n\n".join(exercise.solution.clean for exercise in lab.exercises)
         assert graded(exam, script)["score"] == sum(exam.points.values())
         assert all(d.path.is_relative_to(folder) for d in lab.link(["tokenize", "load_corpus"]))
+
+
+@pytest.mark.thorough
+def test_a_lab_of_that_version_is_graded_where_its_reference_gives_other_figures(course):
+    """As its Lab 1 does on another processor. No processor gives the figure that is put here."""
+    with rewriting.archived_labs() as folder:
+        figures = Content((folder,)).baselines("lab01")
+        figures["mean_idf"]["value"] += 1
+        measuring.write(folder / "data/baselines.json", "lab01", figures)
+        edition = course / EDITIONS / keep_edition(open_course(course), folder)
+    content = Content((course, edition, BUNDLED))
+    exam = assemble_exam(content, "lab01", "seed")
+    script = "\n\n".join(e.solution.clean for e in read_lab(content, "lab01").exercises)
+    assert graded(exam, script)["score"] == sum(exam.points.values())
+
+    script += """
+right_idf = idf_weights
+def idf_weights(counts):
+    return right_idf(counts) + (counts.shape[0] == 500)
+"""
+    assert graded(exam, script)["answers"]["idf_weights"]["status"] == "wrong"

@@ -842,7 +842,7 @@ def show_top_weights(model: LogisticRegression) -> None:
 def show_confident_errors(model: LogisticRegression) -> None:
     texts, labels = topics.test
     predicted, confidence = model.predict(test_x), model.predict_proba(test_x).max(axis=1)
-    errors = [i for i in np.argsort(-confidence) if predicted[i] != labels[i]]
+    errors = [i for i in np.argsort(-confidence, kind="stable") if predicted[i] != labels[i]]
     for number, i in enumerate(errors[:5], 1):
         said, label = topics.classes[predicted[i]], topics.classes[labels[i]]
         print(f"\n{number}. Labelled {label}; the model predicts {said} ({confidence[i]:.1%})")

@@ -136,7 +136,8 @@ def compare_vocabularies(splits: list[Sentences]) -> pd.DataFrame:
     rules |= {f"min_count {c}": set(choose_vocabulary(train, c, 10**9)) for c in (2, 5)}
     rules |= {f"max_size {m}": set(choose_vocabulary(train, 1, m)) for m in (1000, 100, 10, 0)}
     rows = {rule: try_vocabulary(known, splits) for rule, known in rules.items()}
-    return pd.DataFrame.from_dict(rows, orient="index").sort_values("words", ascending=False)
+    table = pd.DataFrame.from_dict(rows, orient="index")
+    return table.sort_values("words", ascending=False, kind="stable")
 
 
 def cross_validate(sentences: Sentences, folds: np.ndarray) -> pd.DataFrame:

@@ -115,7 +115,7 @@ laplace_bigrams = np.asarray(
 display(pd.DataFrame(laplace_bigrams, RESTAURANT_WORDS, RESTAURANT_WORDS).round(1))
 
 # %% folded="Plot: how much probability comes from the real counts"
-largest_first = np.argsort(-restaurant_totals)
+largest_first = np.argsort(-restaurant_totals, kind="stable")
 real_share = (laplace_bigrams / (restaurant_bigrams + 1))[largest_first, 0]
 context_labels = [f"{RESTAURANT_WORDS[i]} ({restaurant_totals[i]:,})" for i in largest_first]
 plot_title = "The rarer the context, the less its real counts matter"

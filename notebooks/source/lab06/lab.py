@@ -264,7 +264,7 @@ checkpoint.record(counts_found=evaluate_vectors(speech_counts))
 
 # %% only="instructor"
 squared_counts = np.square(speech_counts[speech_counts.any(axis=1)])
-largest_columns = np.argsort(-speech_counts.sum(axis=0))[:10]
+largest_columns = np.argsort(-speech_counts.sum(axis=0), kind="stable")[:10]
 top_ten_share = np.mean(squared_counts[:, largest_columns].sum(axis=1) / squared_counts.sum(axis=1))
 print(f"The ten commonest columns hold {top_ten_share:.0%} of a row's squared length, on average.")
 checkpoint.record(top_ten_share=top_ten_share)

@@ -690,7 +690,7 @@ dpo_samples = {
 }
 for method_name, its_samples in dpo_samples.items():
     show_responses(f"{method_name}: the first responses", its_samples)
-    by_reward = [its_samples[i] for i in np.argsort(rewards_of(its_samples))[::-1]]
+    by_reward = [its_samples[i] for i in np.argsort(rewards_of(its_samples), kind="stable")[::-1]]
     show_responses("and those with the highest reward", by_reward)
     print()
 
@@ -723,7 +723,7 @@ from .provided.judging import scores_by_prompt
 
 def best_examples() -> tuple[list[Response], float]:
     began = time.process_time()
-    ranked = [sft_examples[i] for i in np.argsort(rewards_of(sft_examples))]
+    ranked = [sft_examples[i] for i in np.argsort(rewards_of(sft_examples), kind="stable")]
     best = {example.prompt.label: example.text for example in ranked}
     seconds = time.process_time() - began
     return frozen_body.read(test_prompts, [best[p.label] for p in test_prompts]), seconds

@@ -82,7 +82,7 @@ def compare_features(parts: int, features: dict[str, list[Any]], topics: Topics)
 def explain_the_gap(bags: list[Any], vectors: np.ndarray, topics: Topics) -> list[float]:
     """Macro-F1 when 12 key words get random embeddings, and when they get a dimension each."""
     strength = np.nan_to_num(feature_selection.chi2(bags[0], topics.train.labels)[0])
-    key_words = np.argsort(-strength)[:12]
+    key_words = np.argsort(-strength, kind="stable")[:12]
     unrelated = vectors.copy()
     unrelated[key_words] = np.random.default_rng(0).normal(size=vectors[key_words].shape)
     own = np.hstack([vectors, np.arange(len(vectors))[:, None] == key_words])

@@ -66,7 +66,7 @@ def class_logits(texts: list[str]) -> np.ndarray:
 def best_keywords(label: int, most: int = 12) -> str:
     """Add whichever word raises the reward most, until none does. Only counts are needed."""
     tfidf, weights, _ = reward_model()
-    words = tfidf.get_feature_names_out()[np.argsort(-weights[label])[:30]]
+    words = tfidf.get_feature_names_out()[np.argsort(-weights[label], kind="stable")[:30]]
     text, reward = "", -np.inf
     for _ in range(most):
         longer = [f"{text} {word}".strip() for word in words]
